@@ -1,0 +1,50 @@
+"""Fingerprints of LLM requests that come out the same in every language.
+
+The names in `__all__` are the whole public interface. Every submodule is private.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from samebytes.reference.canonical import (
+    canonicalize,
+    canonicalize_json,
+    fingerprint,
+    fingerprint_json,
+)
+from samebytes.reference.chain import prefix_chain
+from samebytes.reference.compare import divergence, invalidation_reason
+from samebytes.reference.errors import InputError
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "InputError",
+    "Recorder",
+    "canonicalize",
+    "canonicalize_json",
+    "divergence",
+    "fingerprint",
+    "fingerprint_json",
+    "invalidation_reason",
+    "load_vectors",
+    "prefix_chain",
+]
+
+_LOADED_ON_USE = {
+    "Recorder": "samebytes.traffic.recorder",
+    "load_vectors": "samebytes.suite.load",
+}
+
+if _TYPE_CHECKING:
+    from samebytes.suite.load import load_vectors
+    from samebytes.traffic.recorder import Recorder
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LOADED_ON_USE:
+            raise AttributeError(f"module 'samebytes' has no attribute {name!r}")
+        return getattr(_import_module(_LOADED_ON_USE[name]), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

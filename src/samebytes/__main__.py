@@ -1,0 +1,3 @@
+from samebytes.cli import main
+
+main()

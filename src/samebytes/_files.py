@@ -1,0 +1,90 @@
+"""Reading the files that users name, with errors that say what to do."""
+
+import codecs
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from samebytes._problem import Problem
+from samebytes._text import visible_bytes
+from samebytes.reference.canonical import checked
+from samebytes.reference.errors import InputError
+from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
+
+Named = str | Path
+
+
+def label(path: Named) -> str:
+    """The name to show for a path."""
+    return "standard input" if path == "-" else visible_bytes(os.fsencode(path))
+
+
+@contextmanager
+def opened(path: Named) -> Iterator[BinaryIO]:
+    """The file, or standard input for `-`."""
+    if path == "-":
+        yield sys.stdin.buffer
+        return
+    if Path(path).is_dir():
+        raise Problem(f"{label(path)} is a folder; name a file")
+    try:
+        file = Path(path).open("rb")  # noqa: SIM115 - the caller's own errors must pass through
+    except OSError as error:
+        raise Problem(f"cannot read {label(path)}: {error.strerror}") from None
+    with file:
+        yield file
+
+
+def refuse_utf16(start: bytes, name: str) -> None:
+    """Windows PowerShell saves UTF-16 by default, which deserves more than a parse error."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or (
+        len(start) > 1 and b"\0" in start[:2]
+    ):
+        raise Problem(
+            f"{name} looks like UTF-16; save it as UTF-8 (in PowerShell: Out-File -Encoding utf8)"
+        )
+
+
+def read_bytes(path: Named) -> bytes:
+    """The whole file, up to the limit on one JSON text."""
+    with opened(path) as file:
+        data = file.read(MAX_TEXT_BYTES + 1)
+    if len(data) > MAX_TEXT_BYTES:
+        raise Problem(f"{label(path)}: too-large: {TOO_LARGE}")
+    refuse_utf16(data, label(path))
+    return data
+
+
+def read_text(path: Named) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Problem(f"{label(path)} is not UTF-8 at byte {error.start}") from None
+
+
+def read_json(path: Named) -> Any:
+    """One JSON text, held to the spec's refusals so that nothing in it is silently dropped."""
+    text = read_bytes(path)
+    try:
+        value = parse(text)
+        checked(value)
+    except InputError as error:
+        raise explained(error, text, label(path)) from None
+    return value
+
+
+def explained(error: InputError, text: bytes, name: str, lines_advice: str = "") -> Problem:
+    """A refusal of a whole file, in terms of the usual slips."""
+    cause = error.__cause__
+    if isinstance(cause, json.JSONDecodeError):
+        if not cause.doc.strip():
+            return Problem(f"{name} is empty; expected one JSON text")
+        if cause.msg == "Extra data" and cause.colno == 1 and cause.doc[cause.pos] in '{["':
+            return Problem(f"{name} holds more than one JSON text, like JSON Lines{lines_advice}")
+    if text.startswith(b"\x1f\x8b"):
+        return Problem(f"{name} is gzipped; unpack it first")
+    return Problem(f"{name}: {error}")

@@ -1,0 +1,40 @@
+"""Other people's text, made safe and legible for a terminal or a report."""
+
+import unicodedata
+
+# Controls, format characters, surrogates, private use, unassigned, separators, combining marks.
+_UNSEEN_CATEGORIES = {"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Zs", "Mn", "Me"}
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def visible(text: str) -> str:
+    """`text` on one line, with each invisible character spelled out, as in `<U+200B>`.
+
+    A backslash escape would be mistaken for one that is really in the JSON.
+    """
+    if text.isascii() and text.isprintable():
+        return text
+    return "".join(map(_visible_character, text))
+
+
+def visible_bytes(data: bytes) -> str:
+    """The same for UTF-8, with each stray byte spelled out, as in `<0xFF>`."""
+    return "".join(
+        f"<0x{ord(character) - 0xDC00:02X}>"
+        if "\udc80" <= character <= "\udcff"
+        else _visible_character(character)
+        for character in data.decode(errors="surrogateescape")
+    )
+
+
+def _visible_character(character: str) -> str:
+    unseen = unicodedata.category(character) in _UNSEEN_CATEGORIES or character in _BLANK_LETTERS
+    return f"<U+{ord(character):04X}>" if unseen and character != " " else character
+
+
+def clip(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

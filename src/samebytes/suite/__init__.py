@@ -1,0 +1,1 @@
+"""Load, select and vendor the vectors."""

@@ -1,0 +1,122 @@
+"""Reading a folder of vectors (spec/vectors.md)."""
+
+import base64
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
+
+from samebytes._files import label, read_bytes, read_json
+from samebytes._problem import Problem
+from samebytes.reference.canonical import fingerprint
+from samebytes.reference.operations import OPS_OF_KIND, Input
+from samebytes.suite.resources import VECTORS
+
+MANIFEST = "manifest.json"
+
+
+class Vector(TypedDict):
+    id: str
+    level: str
+    clauses: list[str]
+    since: str
+    note: str
+    same_as: NotRequired[str]
+    differs_from: NotRequired[str]
+    input: dict[str, Any]
+    expect: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Suite:
+    version: str | None
+    digest: str | None
+    vectors: dict[str, list[Vector]]  # by kind
+    withdrawn: list[str]
+    unverified: str | None  # why the manifest does not vouch for these vectors
+
+
+def load_vectors(kind: str) -> list[Vector]:
+    """The vectors of one kind (`json`, `chain`, `invalidation` or `divergence`), as stored."""
+    if kind not in OPS_OF_KIND:
+        raise ValueError(f"no vectors of kind {kind!r}; the kinds are {', '.join(OPS_OF_KIND)}")
+    return load_suite().vectors[kind]
+
+
+def load_suite(folder: Path = VECTORS) -> Suite:
+    """The files that the folder's manifest names, or without a manifest, all of its groups."""
+    if not folder.is_dir():
+        raise Problem(f"{label(folder)} is not a folder of vectors; `samebytes vendor` makes one")
+    if not (folder / MANIFEST).exists():
+        paths = sorted(set(folder.glob("*.json")) - set(folder.glob("*.schema.json")))
+        return Suite(None, None, _by_kind(paths), [], f"there is no {MANIFEST}")
+    manifest = read_manifest(folder)
+    vectors = _by_kind([folder / name for name in manifest["files"]])
+    edits = [
+        f"{name} {edit}"
+        for name, digest in manifest["files"].items()
+        if (edit := edit_of(folder / name, digest))
+    ]
+    version, withdrawn = manifest["version"], manifest["withdrawn"]
+    return Suite(version, fingerprint(manifest), vectors, withdrawn, "; ".join(edits) or None)
+
+
+def read_manifest(folder: Path) -> Any:
+    return _read(folder / MANIFEST, "manifest")
+
+
+def edit_of(path: Path, digest: str) -> str | None:
+    """What has happened to a file that should have this SHA-256, or None if it does."""
+    if not path.exists():
+        return "is missing"
+    data = read_bytes(path)
+    if hashlib.sha256(data).hexdigest() == digest:
+        return None
+    if hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() == digest:
+        return "has had its line ends changed to CRLF"
+    return "has been edited"
+
+
+def input_of(given: Mapping[str, Any]) -> Input:
+    """What an operation takes, from a vector's `input` or a protocol request."""
+    if "json_base64" in given:
+        return base64.b64decode(given["json_base64"])
+    if "json" in given:
+        return str.encode(given["json"])
+    return given
+
+
+def stored_input(given: Input) -> dict[str, Any]:
+    """The reverse of `input_of`."""
+    if not isinstance(given, bytes):
+        return dict(given)
+    text = given.decode(errors="replace")
+    if text.encode() == given and "\0" not in text:
+        return {"json": text}
+    return {"json_base64": base64.b64encode(given).decode()}
+
+
+def _by_kind(paths: list[Path]) -> dict[str, list[Vector]]:
+    vectors: dict[str, list[Vector]] = {kind: [] for kind in OPS_OF_KIND}
+    for path in paths:
+        group = _read(path, "vectors")
+        vectors[group["kind"]] += group["vectors"]
+    for name, uses in Counter(v["id"] for some in vectors.values() for v in some).most_common(1):
+        if uses > 1:
+            raise Problem(f"{uses} vectors have the id {name}")
+    return vectors
+
+
+def _read(path: Path, schema: str) -> Any:
+    if path.parent == VECTORS:  # the tests hold our own copy to the schemas, which is slow
+        return json.loads(path.read_bytes())
+
+    from samebytes.suite.schemas import schema_violation
+
+    document = read_json(path)
+    if violation := schema_violation(document, schema):
+        raise Problem(f"{label(path)} is not a {schema} file that this release reads: {violation}")
+    return document

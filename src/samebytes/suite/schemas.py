@@ -1,0 +1,25 @@
+"""Holding documents to spec/schemas."""
+
+import json
+from functools import cache
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from samebytes._text import clip, visible
+from samebytes.reference.errors import pointer_to
+from samebytes.suite.resources import SCHEMAS
+
+
+@cache
+def _validator(name: str) -> Draft202012Validator:
+    return Draft202012Validator(json.loads((SCHEMAS / f"{name}.schema.json").read_bytes()))
+
+
+def schema_violation(document: object, name: str) -> str | None:
+    """One line on how `document` departs from the schema of that name, or None."""
+    error = best_match(_validator(name).iter_errors(document))
+    if error is None:
+        return None
+    place = pointer_to(error.absolute_path)
+    return visible(clip(f"at {place}: {error.message}" if place else error.message, 200))

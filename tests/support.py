@@ -1,0 +1,34 @@
+"""What tests of any part may need."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMEBYTES = [sys.executable, "-m", "samebytes"]
+
+
+def run(*arguments, stdin=b"", **options):
+    """Run the real command. Its output comes back as text, with line ends untouched."""
+    done = subprocess.run(
+        [*SAMEBYTES, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        timeout=180,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+    return done
+
+
+def need(program):
+    """The program's path. Without it the test skips, or fails when CI is set."""
+    path = shutil.which(program)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    return path
