@@ -1,0 +1,71 @@
+"""How some runtimes read and print doubles."""
+
+import math
+import struct
+from fractions import Fraction
+
+from samebytes.faults.steps import Digits, digits_of, refuse
+
+
+def significant(count: int, magnitude: float) -> Digits:
+    return digits_of(f"{magnitude:.{count - 1}e}")
+
+
+def first_exact(counts: tuple[int, ...], magnitude: float) -> Digits:
+    """The first of these precisions that reads back as the same double."""
+    texts = (f"{magnitude:.{count - 1}e}" for count in counts)
+    return digits_of(next(text for text in texts if float(text) == magnitude))
+
+
+def single(double: float) -> float:
+    """The nearest 32-bit float."""
+    try:
+        return float(struct.unpack("<f", struct.pack("<f", double))[0])
+    except OverflowError:
+        return math.copysign(math.inf, double)
+
+
+def shortest_single(double: float) -> float:
+    narrow = single(double)
+    candidates = (float(f"{narrow:.{places}e}") for places in range(9))
+    return next(candidate for candidate in candidates if single(candidate) == narrow)
+
+
+def scaled(spelling: str) -> float:
+    """A quick reader's result: up to 64 bits of digits, times a power of ten, rounded twice."""
+    mantissa, _, power = spelling.lower().removeprefix("-").partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    digits = (whole + fraction).lstrip("0")
+    if not digits or len(power) > 9:
+        return float(spelling)
+    kept = digits[:20] if int(digits[:20]) < 2**64 else digits[:19]
+    exponent = int(power or 0) - len(fraction) + len(digits) - len(kept)
+    double = float(kept)
+    while exponent < -308 and double:
+        double, exponent = double / 1e308, exponent + 308
+    scale = float(f"1e{abs(exponent)}")
+    double = double * scale if exponent >= 0 else double / scale
+    if math.isinf(double):
+        refuse()
+    return -double if spelling[0] == "-" else double
+
+
+def old_java(magnitude: float) -> Digits:
+    """The digits of Double.toString before Java 19."""
+    if magnitude.is_integer() and magnitude < 2**63:
+        # Whole numbers are printed exactly, less the digits that are well below one ulp.
+        unit = 10 ** (len(str(int(math.ulp(magnitude)) // 4)) - 1)
+        return digits_of(str((int(magnitude) + unit // 2) // unit * unit))
+    # Others get digits until they lie strictly inside a margin that is the same on both sides.
+    exact = Fraction(magnitude)
+    margin = Fraction(math.ulp(magnitude)) / (4 if math.frexp(magnitude)[0] == 0.5 else 2)
+    point = significant(40, magnitude)[1]
+    place = point - (1 if -3 < point <= 8 else 2)
+    while True:
+        step = Fraction(10) ** place
+        count, rest = divmod(exact, step)
+        low, high = rest < margin, step - rest < margin
+        if low or high:
+            nearest = round(exact / step) if low and high else count + high
+            return digits_of(f"{nearest}e{place}")
+        place -= 1

@@ -1,0 +1,230 @@
+"""The right double, written the wrong way."""
+
+import re
+from functools import partial
+
+from samebytes.faults.entries import _floats
+from samebytes.faults.fault import Change, Fault, replace, wrap
+from samebytes.faults.steps import is_integer
+
+_LIBRARY = "Write numbers with an RFC 8785 library, or follow the table in NUM-3."
+_SHORTEST = {
+    "Any": "Start from the runtime's shortest round-trip digits, not from a fixed precision."
+}
+
+
+def _rewrites(pattern: str, replacement: str) -> Change:
+    compiled = re.compile(pattern)
+    return wrap("number_text", lambda _, text: compiled.sub(replacement, text))
+
+
+def _keep_point_zero(texts: tuple[str, str], text: str) -> str:
+    is_float = not is_integer(texts[0]) or text == "-0"  # no integer type holds -0
+    return text + ".0" if is_float and is_integer(text) else text
+
+
+ENTRIES = [
+    Fault(
+        "keeps-point-zero",
+        "NUM-3",
+        "A whole number written as a float keeps its .0, as in 2.0 for 2.",
+        wrap("number_text", _keep_point_zero),
+        {
+            "Python": "Use `rfc8785.dumps`; `json.dumps` writes floats with `repr`.",
+            "Ruby": "Format floats yourself; `Float#to_s` always writes a fraction.",
+            "Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`.",
+            "Java": "Use an RFC 8785 library, not `Double.toString`.",
+        },
+    ),
+    Fault(
+        "adds-point-zero",
+        "NUM-3",
+        "Every whole number gains a .0, as in 2.0 for an input of 2.",
+        _rewrites(r"^-?\d+$", r"\g<0>.0"),
+        {
+            "Any": _LIBRARY,
+            "Java": "Gson reads every number as a `Double`; do not print it with `toString`.",
+        },
+    ),
+    Fault(
+        "pads-exponent",
+        "NUM-3",
+        "An exponent is padded to two digits, as in 1e-07.",
+        _rewrites(r"(e[+-])(\d)$", r"\g<1>0\2"),
+        {"Any": "Strip the exponent's leading zero.", "Python": "Use `rfc8785.dumps`, not `repr`."},
+    ),
+    Fault(
+        "point-zero-before-exponent",
+        "NUM-3",
+        "A lone digit before an exponent gains a .0, as in 1.0e+21.",
+        _rewrites(r"^(-?\d)e", r"\1.0e"),
+        {"Any": "Write a point only when more digits follow."},
+    ),
+    Fault(
+        "exponent-without-plus",
+        "NUM-3",
+        "A positive exponent has no plus sign, as in 1e21.",
+        _rewrites(r"e\+", "e"),
+        {
+            "Any": "Always write the exponent's sign.",
+            "Rust": "Format doubles with `ryu-js`, not `ryu`.",
+        },
+    ),
+    Fault(
+        "upper-case-exponent",
+        "NUM-3",
+        "The exponent is marked with a capital E.",
+        _rewrites("e", "E"),
+        {"Any": "Write a lower-case `e`."},
+    ),
+    Fault(
+        "exponent-from-1e16",
+        "NUM-3",
+        "Exponent form starts at 1e16, not at 1e21.",
+        replace("too_large", lambda numeral: numeral.point > 16),
+        {
+            "Any": "Write every number below 1e21 in full.",
+            "Python": "Use `rfc8785.dumps`, not `repr`.",
+        },
+    ),
+    Fault(
+        "exponent-from-1e15",
+        "NUM-3",
+        "Exponent form starts at 1e15, not at 1e21.",
+        replace(
+            "too_large", lambda n: n.point > 15 and not (is_integer(n.spelling) and n.point == 16)
+        ),
+        {"Any": "Write every number below 1e21 in full; `%.15g` does not."},
+    ),
+    Fault(
+        "exponent-from-1e7",
+        "NUM-3",
+        "Exponent form starts at 1e7 for floats, not at 1e21.",
+        replace("too_large", lambda n: n.point > (21 if is_integer(n.spelling) else 7)),
+        {"Java": "Use an RFC 8785 library, not `Double.toString`."},
+    ),
+    Fault(
+        "exponent-from-1e6",
+        "NUM-3",
+        "Exponent form starts at 1e6, not at 1e21.",
+        replace("too_large", lambda numeral: numeral.point > 6),
+        {"Go": "Choose between the formats `'f'` and `'e'` yourself; `'g'` switches early."},
+    ),
+    Fault(
+        "exponent-after-15-zeros",
+        "NUM-3",
+        "Exponent form starts where over 15 zeros would end a number, not at 1e21.",
+        replace("too_large", lambda numeral: numeral.point > len(numeral.digits) + 15),
+        {"jq": "No option changes this; canonicalize with an RFC 8785 library."},
+    ),
+    Fault(
+        "no-exponent-when-large",
+        "NUM-3",
+        "Numbers from 1e21 up are written in full.",
+        replace("too_large", lambda _: False),
+        {
+            "Any": "Use exponent form from 1e21 up.",
+            "Rust": "Format doubles with `ryu-js`, not `Display`.",
+        },
+    ),
+    Fault(
+        "exponent-below-1e-4",
+        "NUM-3",
+        "Exponent form starts below 0.0001, not below 0.000001.",
+        replace("too_small", lambda numeral: numeral.point <= -4),
+        {
+            "Any": "Write numbers down to 0.000001 in full.",
+            "Python": "Use `rfc8785.dumps`, not `repr`.",
+        },
+    ),
+    Fault(
+        "exponent-below-1e-5",
+        "NUM-3",
+        "Exponent form starts below 0.00001, not below 0.000001.",
+        replace("too_small", lambda numeral: numeral.point <= -5),
+        {"Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`."},
+    ),
+    Fault(
+        "exponent-below-1e-3",
+        "NUM-3",
+        "Exponent form starts below 0.001, not below 0.000001.",
+        replace("too_small", lambda numeral: numeral.point <= -3),
+        {"Java": "Use an RFC 8785 library, not `Double.toString`."},
+    ),
+    Fault(
+        "no-exponent-when-small",
+        "NUM-3",
+        "Numbers below 0.000001 are written in full, with a run of zeros.",
+        replace("too_small", lambda _: False),
+        {"Any": "Use exponent form below 0.000001."},
+    ),
+    Fault(
+        "keeps-negative-zero",
+        "NUM-4",
+        "Negative zero keeps its sign.",
+        replace("signed_zero", lambda _: True),
+        {"Any": "Write `0` for any number that equals zero."},
+    ),
+    Fault(
+        "keeps-negative-float-zero",
+        "NUM-4",
+        "Negative zero keeps its sign when it is written as a float.",
+        replace("signed_zero", lambda spelling: not is_integer(spelling)),
+        {"Any": "Write `0` for any number that equals zero."},
+    ),
+    Fault(
+        "writes-17-digits",
+        "NUM-2",
+        "Doubles are written with 17 digits, as in 0.69999999999999996 for 0.7.",
+        replace("digits", partial(_floats.significant, 17)),
+        _SHORTEST,
+    ),
+    Fault(
+        "writes-16-digits",
+        "NUM-2",
+        "Doubles are rounded to 16 digits.",
+        replace("digits", partial(_floats.significant, 16)),
+        _SHORTEST,
+    ),
+    Fault(
+        "writes-15-digits",
+        "NUM-2",
+        "Doubles are rounded to 15 digits.",
+        replace("digits", partial(_floats.significant, 15)),
+        {
+            **_SHORTEST,
+            "Perl": "Try `%.1g` to `%.17g` until the text reads back as the same double.",
+        },
+    ),
+    Fault(
+        "writes-15-or-17-digits",
+        "NUM-2",
+        "Doubles that 15 digits cannot identify get 17, though 16 may do.",
+        replace("digits", partial(_floats.first_exact, (15, 17))),
+        _SHORTEST,
+    ),
+    Fault(
+        "writes-old-java-digits",
+        "NUM-2",
+        "Some doubles get more digits than they need, as from Java before 19.",
+        replace("digits", _floats.old_java),
+        {"Java": "Take the digits from Java 19 or later, or from Ryu, and write 5e-324 with one."},
+    ),
+    Fault(
+        "writes-exact-whole-doubles",
+        "NUM-2",
+        "A large whole double is written with all its digits, not the fewest and zeros.",
+        wrap("digits", lambda x, usual: _floats.significant(21, x) if 2**53 < x < 1e21 else usual),
+        {"Any": "Do not convert a whole double to an integer; pad its shortest digits with zeros."},
+    ),
+    Fault(
+        "keeps-number-spelling",
+        "NUM-1",
+        "Numbers are copied as they were spelled.",
+        wrap("verbatim", lambda *_: True),
+        {
+            "Any": "Read each number as a double, and write that.",
+            "Go": "Do not write a `json.Number` back as it is.",
+        },
+    ),
+]

@@ -1,0 +1,157 @@
+"""Numbers that are read wrongly, refused wrongly, or accepted though they are not finite."""
+
+import sys
+from collections.abc import Callable
+
+from samebytes.faults.entries import _floats
+from samebytes.faults.fault import Change, Fault, replace, wrap
+from samebytes.faults.steps import is_integer, refuse
+
+_ROUND = "Convert every integer to a double before you write it."
+_FINITE = "Refuse any number that is not finite."
+
+
+def _is_large_integer(spelling: str) -> bool:
+    return is_integer(spelling) and abs(float(spelling)) >= 2**53
+
+
+def _fits(spelling: str, limit: int) -> bool:
+    return len(spelling) < 22 and _is_large_integer(spelling) and -(2**63) <= int(spelling) < limit
+
+
+def _refuses(test: Callable[[str, float], bool]) -> Change:
+    return wrap("read_number", lambda text, double: refuse() if test(text, double) else double)
+
+
+def _underflows(spelling: str, double: float) -> bool:
+    return double == 0 and bool(spelling.lower().partition("e")[0].strip("-0."))
+
+
+ENTRIES = [
+    Fault(
+        "keeps-large-integers",
+        "RULE-1",
+        "Integers past 2^53 keep every digit, and are not rounded to a double.",
+        replace("verbatim", _is_large_integer),
+        {"Any": _ROUND, "Python": "Parse with `parse_int=float`."},
+    ),
+    Fault(
+        "keeps-64-bit-integers",
+        "RULE-1",
+        "Integers past 2^53 keep every digit if they fit in 64 bits.",
+        replace("verbatim", lambda spelling: _fits(spelling, 2**64)),
+        {"Any": _ROUND, "Rust": "Write every number through `as_f64()`."},
+    ),
+    Fault(
+        "keeps-signed-64-bit-integers",
+        "RULE-1",
+        "Integers past 2^53 keep every digit if they fit in a signed 64-bit type.",
+        replace("verbatim", lambda spelling: _fits(spelling, 2**63)),
+        {"Any": _ROUND},
+    ),
+    Fault(
+        "reads-floats-approximately",
+        "NUM-1",
+        "Long or extreme numbers are read as a neighbour of the nearest double.",
+        replace("read_number", _floats.scaled),
+        {"Rust": "Turn on serde_json's `float_roundtrip` feature."},
+        in_parser=True,
+    ),
+    Fault(
+        "widens-32-bit-floats",
+        "NUM-1",
+        "Fractions pass through a 32-bit float, so 0.9 becomes 0.8999999761581421.",
+        wrap("read_number", lambda text, x: x if is_integer(text) else _floats.single(x)),
+        {
+            "Any": "Hold numbers as 64-bit doubles.",
+            "Rust": "Declare the field as `f64`, not `f32`.",
+        },
+    ),
+    Fault(
+        "rounds-to-32-bit-floats",
+        "NUM-1",
+        "Fractions keep only the precision of a 32-bit float.",
+        wrap("read_number", lambda text, x: x if is_integer(text) else _floats.shortest_single(x)),
+        {
+            "Any": "Hold numbers as 64-bit doubles.",
+            "Go": "Use `float64`, and a bit size of 64 in `strconv`.",
+        },
+    ),
+    Fault(
+        "rounds-to-6-places",
+        "NUM-2",
+        "Numbers are rounded to six decimal places.",
+        wrap("read_number", lambda _, double: round(double, 6)),
+        {"Any": "Do not round, or format with `%f`."},
+    ),
+    Fault(
+        "flushes-subnormals",
+        "NUM-1",
+        "Doubles below 2.2e-308 are read as zero.",
+        wrap("read_number", lambda _, x: x * 0 if abs(x) < sys.float_info.min else x),
+        {"Any": "Keep subnormal doubles, though `strtod` reports a range error for them."},
+    ),
+    Fault(
+        "refuses-large-integers",
+        "RULE-1",
+        "Integers past 2^53 - 1 are refused.",
+        _refuses(lambda spelling, _: _is_large_integer(spelling)),
+        {"Any": _ROUND, "Python": "Parse with `parse_int=float` before `rfc8785.dumps`."},
+    ),
+    Fault(
+        "refuses-integers-past-64-bits",
+        "RULE-1",
+        "Integers that do not fit in 64 bits are refused.",
+        _refuses(lambda text, x: _is_large_integer(text) and not _fits(text, 2**64)),
+        {"Any": "Read every number as a double."},
+    ),
+    Fault(
+        "refuses-underflow",
+        "RULE-2",
+        "A number too small for a double is refused, not read as zero.",
+        _refuses(_underflows),
+        {"Any": "Ignore the range error when the result is zero."},
+    ),
+    Fault(
+        "refuses-negative-zero",
+        "NUM-4",
+        "Negative zero is refused.",
+        _refuses(lambda spelling, double: double == 0 and spelling[0] == "-"),
+        {"Any": "Write `0`; this spec does not follow erratum 7920."},
+    ),
+    Fault(
+        "overflow-as-infinity",
+        "REF-2",
+        "A number past the largest double is written as Infinity, not refused.",
+        replace("overflow", lambda double: "Infinity" if double > 0 else "-Infinity"),
+        {"Any": _FINITE, "Python": "Pass `allow_nan=False`."},
+    ),
+    Fault(
+        "overflow-as-null",
+        "REF-2",
+        "A number past the largest double is written as null, not refused.",
+        replace("overflow", lambda _: "null"),
+        {"Any": _FINITE, "JavaScript": "Throw unless `Number.isFinite(n)`."},
+    ),
+    Fault(
+        "clamps-overflow",
+        "REF-2",
+        "A number past the largest double is clamped to it, not refused.",
+        replace("overflow", lambda double: "-" * (double < 0) + repr(sys.float_info.max)),
+        {"Any": _FINITE},
+    ),
+    Fault(
+        "accepts-nan",
+        "REF-2",
+        "NaN and Infinity are accepted and written back.",
+        replace("constant", str),
+        {"Any": _FINITE, "Python": "Pass `allow_nan=False`."},
+    ),
+    Fault(
+        "nan-as-null",
+        "REF-2",
+        "NaN is accepted and written as null.",
+        replace("constant", lambda word: "null" if word == "NaN" else float(word)),
+        {"Any": _FINITE, "JavaScript": "Throw unless `Number.isFinite(n)`."},
+    ),
+]
