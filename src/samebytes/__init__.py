@@ -6,12 +6,7 @@ The names in `__all__` are the whole public interface. Every submodule is privat
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from samebytes.reference.canonical import (
-    canonicalize,
-    canonicalize_json,
-    fingerprint,
-    fingerprint_json,
-)
+from samebytes._fast import canonicalize, canonicalize_json, fingerprint, fingerprint_json
 from samebytes.reference.chain import prefix_chain
 from samebytes.reference.compare import divergence, invalidation_reason
 from samebytes.reference.errors import InputError

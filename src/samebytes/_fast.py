@@ -1,0 +1,150 @@
+"""The bytes of reference/canonical.py, sooner.
+
+orjson writes nearly every value as RFC 8785 does. One pass finds the rest (some numbers, objects
+with a name above U+FFFF, any type that is not exactly a built-in) and has the reference write
+those. The reference also words every refusal.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import rfc8785
+
+from samebytes.reference import canonical as plain
+from samebytes.reference.errors import InputError
+from samebytes.reference.parse import MAX_DEPTH, parse
+
+_EXACT_INTEGERS = 2**53
+# ECMAScript writes these magnitudes in full, and orjson with an exponent.
+_SPELLED_IN_FULL = (b"e-6", b"e+16", b"e+17", b"e+18", b"e+19", b"e+20")
+_BULK_LENGTH = 16
+
+
+def canonicalize(value: object) -> bytes:
+    """The RFC 8785 form of a value. Raises `InputError`."""
+    orjson = _orjson()
+    try:
+        if orjson.spells_as_expected:
+            [ready] = _array([value], -1)
+            return orjson.dumps(ready, option=orjson.sort_keys)
+    # orjson raises TypeError, and a name that is no string AttributeError.
+    except (InputError, TypeError, AttributeError):
+        pass
+    return plain.canonicalize(value)
+
+
+def fingerprint(value: object) -> str:
+    """`sha256:` and the hex digest of a value's canonical form. Raises `InputError`."""
+    return plain.fingerprint_of(canonicalize(value))
+
+
+def canonicalize_json(text: bytes | str) -> bytes:
+    """The RFC 8785 form of one JSON text. Raises `InputError`."""
+    return canonicalize(parse(text))
+
+
+def fingerprint_json(text: bytes | str) -> str:
+    """The fingerprint of one JSON text. Raises `InputError`."""
+    return fingerprint(parse(text))
+
+
+class _Orjson(NamedTuple):
+    dumps: Callable[..., bytes]
+    fragment: Callable[[bytes], object]
+    sort_keys: int
+    spells_as_expected: bool
+
+
+@cache
+def _orjson() -> _Orjson:
+    # Imported at the first call, because it takes longer than the rest of `import samebytes`.
+    import orjson
+
+    # Its releases differ in how they spell floats. One that we do not know is left unused.
+    spelling = orjson.dumps([9.5e-7, 1e-6, 9.5e-6, 1e-5, -0.0, 9.5e15, 1e16, 9.5e20, 1e21])
+    expected = b"[9.5e-7,1e-6,9.5e-6,0.00001,-0.0,9500000000000000.0,1e+16,9.5e+20,1e+21]"
+    return _Orjson(orjson.dumps, orjson.Fragment, orjson.OPT_SORT_KEYS, spelling == expected)
+
+
+# The two loops repeat their dispatch, because a call for each item would double their time.
+def _object(value: dict[str, Any], depth: int) -> object:
+    if depth >= MAX_DEPTH:
+        return _by_reference(value, depth)
+    ready = value
+    for name in value:
+        # Up to U+FFFF, orjson's order of code points is the order of UTF-16 units.
+        if not name.isascii() and max(name) > "\uffff":
+            return _by_reference(value, depth)
+        item = value[name]
+        if type(item) is str:
+            continue
+        if type(item) is dict:
+            new = _object(item, depth + 1)
+        elif type(item) is list:
+            new = _array(item, depth + 1)
+        else:
+            new = _other(item, depth + 1)
+        if new is not item:
+            if ready is value:
+                ready = value.copy()
+            ready[name] = new
+    return ready
+
+
+def _array(value: list[Any], depth: int) -> Any:
+    if depth >= MAX_DEPTH:
+        return _by_reference(value, depth)
+    if len(value) >= _BULK_LENGTH and type(value[0]) is float and set(map(type, value)) == {float}:
+        return _floats(value, depth)
+    ready: list[object] = []
+    for item in value:
+        if type(item) is str:
+            ready.append(item)
+        elif type(item) is dict:
+            ready.append(_object(item, depth + 1))
+        elif type(item) is list:
+            ready.append(_array(item, depth + 1))
+        else:
+            ready.append(_other(item, depth + 1))
+    return ready
+
+
+def _other(value: object, depth: int) -> object:
+    if type(value) is int:
+        if -_EXACT_INTEGERS <= value <= _EXACT_INTEGERS:
+            return value
+    elif type(value) is float:
+        size = abs(value)
+        if value.is_integer():
+            if size <= _EXACT_INTEGERS:
+                return int(value)
+            if size >= 1e21:
+                return value
+        elif 1e-5 <= size < 1e16 or size < 1e-6:  # false for NaN and infinity
+            return value
+    elif value is None or type(value) is bool:
+        return value
+    elif type(value) is tuple:
+        return _array(list(value), depth)
+    return _by_reference(value, depth)
+
+
+def _floats(value: list[float], depth: int) -> object:
+    """An array of floats has no strings to get in the way, so its text can be mended in bulk."""
+    text = _orjson().dumps(value)[1:-1] + b","
+    if b"n" in text:  # null, for NaN or infinity
+        return _by_reference(value, depth)
+    text = text.replace(b".0,", b",").replace(b"-0,", b"0,")[:-1]
+    if b"e" in text:
+        text = b",".join(
+            [
+                rfc8785.dumps(float(number)) if number.endswith(_SPELLED_IN_FULL) else number
+                for number in text.split(b",")
+            ]
+        )
+    return _orjson().fragment(b"[" + text + b"]")
+
+
+def _by_reference(value: object, depth: int) -> object:
+    return _orjson().fragment(rfc8785.dumps(plain.checked(value, (0,) * depth)))
