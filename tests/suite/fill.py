@@ -2,7 +2,8 @@
 
 To add a vector, put its `id`, `clauses`, `note` and `input` in its group's file and run this.
 It fills in `level`, `since` and `expect`, and then brings the manifest, the spec's examples and
-the ledger of released ids up to date. It changes no expectation and no row of the ledger.
+the ledger of released ids up to date. It changes no expectation and no row of the ledger, so to
+redo a vector that was never released, first delete its `expect` and its row.
 """
 
 import hashlib
