@@ -4,10 +4,10 @@ import codecs
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from samebytes._problem import Problem
 from samebytes._text import visible_bytes
@@ -16,6 +16,7 @@ from samebytes.reference.errors import InputError
 from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
 
 Named = str | Path
+_Result = TypeVar("_Result")
 
 
 def label(path: Named) -> str:
@@ -66,15 +67,46 @@ def read_text(path: Named) -> str:
         raise Problem(f"{label(path)} is not UTF-8 at byte {error.start}") from None
 
 
-def read_json(path: Named) -> Any:
-    """One JSON text, held to the spec's refusals so that nothing in it is silently dropped."""
+def json_lines(path: Named) -> Iterator[tuple[int, bytes]]:
+    """Each line that is not blank, with its number."""
+    empty = True
+    with opened(path) as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
+            if number == 1:
+                refuse_utf16(line, label(path))
+                _refuse_gzip(line, label(path))
+            if len(line) > MAX_TEXT_BYTES:
+                raise Problem(f"{label(path)}:{number}: too-large: {TOO_LARGE}")
+            if line.removeprefix(codecs.BOM_UTF8).strip():
+                empty = False
+                yield number, line.rstrip(b"\r\n")
+    if empty:
+        raise Problem(f"{label(path)} is empty; expected one JSON text a line")
+
+
+def apply_to_file(operation: Callable[[bytes], _Result], path: Named, advice: str = "") -> _Result:
+    """An operation on a file of one JSON text. `advice` is for one that holds JSON Lines."""
     text = read_bytes(path)
     try:
-        value = parse(text)
-        checked(value)
+        return operation(text)
     except InputError as error:
-        raise explained(error, text, label(path)) from None
+        raise explained(error, text, label(path), advice) from None
+
+
+def read_json(path: Named) -> Any:
+    """One JSON text, held to the spec's refusals so that nothing in it is silently dropped."""
+    return apply_to_file(_parse_soundly, path)
+
+
+def _parse_soundly(text: bytes) -> Any:
+    value = parse(text)
+    checked(value)
     return value
+
+
+def _refuse_gzip(start: bytes, name: str) -> None:
+    if start.startswith(b"\x1f\x8b"):
+        raise Problem(f"{name} is gzipped; unpack it first")
 
 
 def explained(error: InputError, text: bytes, name: str, lines_advice: str = "") -> Problem:
@@ -85,6 +117,5 @@ def explained(error: InputError, text: bytes, name: str, lines_advice: str = "")
             return Problem(f"{name} is empty; expected one JSON text")
         if cause.msg == "Extra data" and cause.colno == 1 and cause.doc[cause.pos] in '{["':
             return Problem(f"{name} holds more than one JSON text, like JSON Lines{lines_advice}")
-    if text.startswith(b"\x1f\x8b"):
-        return Problem(f"{name} is gzipped; unpack it first")
+    _refuse_gzip(text, name)
     return Problem(f"{name}: {error}")

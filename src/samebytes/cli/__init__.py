@@ -12,7 +12,7 @@ import click
 from samebytes import __version__
 from samebytes._files import label
 from samebytes._problem import Problem
-from samebytes._text import visible
+from samebytes.cli.output import complain
 
 # Each is the name of a module here, and of the click command in it.
 _COMMANDS = (
@@ -71,7 +71,7 @@ def _drop_output() -> None:
 
 
 def _give_up(message: str) -> NoReturn:
-    print(f"samebytes: {visible(message)}", file=sys.stderr)
+    complain(message)
     sys.exit(2)
 
 

@@ -7,11 +7,17 @@ from contextlib import contextmanager
 
 import click
 
+from samebytes._text import visible
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
 
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
+
+
+def complain(message: str) -> None:
+    print(f"samebytes: {visible(message)}", file=sys.stderr)
 
 
 @contextmanager

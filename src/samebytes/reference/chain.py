@@ -30,9 +30,12 @@ def prefix_chain(fragments: Iterable[Fragment], tool_serial: str | None = None) 
     links = [_link(name, b"\n\n".join(parts)) for name, parts in contents.items()]  # CHAIN-4
     if tool_serial is not None:  # CHAIN-5
         links.append(_link(TOOL_SCHEMAS, _text(tool_serial, ("tool_serial",))))
-    if links:  # CHAIN-6
-        links.append(_link(PREFIX, "".join(link["digest"] for link in links).encode()))
-    return links
+    return [*links, prefix_link(links)] if links else []
+
+
+def prefix_link(links: list[Link]) -> Link:
+    """CHAIN-6"""
+    return _link(PREFIX, "".join(link["digest"] for link in links).encode())
 
 
 def category(source: str) -> str:

@@ -55,11 +55,7 @@ def load_suite(folder: Path = VECTORS) -> Suite:
         return Suite(None, None, _by_kind(paths), [], f"there is no {MANIFEST}")
     manifest = read_manifest(folder)
     vectors = _by_kind([folder / name for name in manifest["files"]])
-    edits = [
-        f"{name} {edit}"
-        for name, digest in manifest["files"].items()
-        if (edit := edit_of(folder / name, digest))
-    ]
+    edits = edits_in(folder, manifest)
     version, withdrawn = manifest["version"], manifest["withdrawn"]
     return Suite(version, fingerprint(manifest), vectors, withdrawn, "; ".join(edits) or None)
 
@@ -68,8 +64,13 @@ def read_manifest(folder: Path) -> Any:
     return _read(folder / MANIFEST, "manifest")
 
 
-def edit_of(path: Path, digest: str) -> str | None:
-    """What has happened to a file that should have this SHA-256, or None if it does."""
+def edits_in(folder: Path, manifest: Any) -> list[str]:
+    """What has happened to each file that does not have the manifest's SHA-256."""
+    edits = {name: _edit(folder / name, digest) for name, digest in manifest["files"].items()}
+    return [f"{name} {edit}" for name, edit in edits.items() if edit]
+
+
+def _edit(path: Path, digest: str) -> str | None:
     if not path.exists():
         return "is missing"
     data = read_bytes(path)

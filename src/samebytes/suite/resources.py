@@ -8,3 +8,4 @@ _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 VECTORS = _ROOT / "vectors"
 SPEC = _ROOT / "spec"
 SCHEMAS = SPEC / "schemas"
+LICENSE = _ROOT / "LICENSE"

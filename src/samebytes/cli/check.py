@@ -1,0 +1,86 @@
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from samebytes._files import label
+from samebytes._problem import Problem
+from samebytes.cli.output import json_option, print_json, progress
+from samebytes.cli.suite_options import only_option, skip_option, vectors_option
+from samebytes.cli.target_options import open_target, target_options
+from samebytes.suite.load import load_suite
+from samebytes.validator.check import Selection
+from samebytes.validator.check import check as run_check
+from samebytes.validator.known_failures import read_known_failures
+from samebytes.validator.reports.document import Report
+from samebytes.validator.reports.junit import as_junit
+from samebytes.validator.reports.markdown import as_markdown
+from samebytes.validator.reports.text import as_text
+
+_FORMATS: dict[str, Callable[[Report], str]] = {
+    ".json": lambda report: json.dumps(report, indent=2) + "\n",
+    ".xml": as_junit,
+    ".md": as_markdown,
+}
+
+
+@click.command()
+@target_options
+@click.option("--answers", metavar="FILE", help="The target is stored answers to `requests`.")
+@only_option
+@skip_option
+@vectors_option
+@click.option("--strict", is_flag=True, help="Should vectors count as must.")
+@click.option("--known-failures", metavar="FILE", help="Failures to accept: one `ID [OP]` a line.")
+@click.option(
+    "--report",
+    "report_paths",
+    multiple=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write a report: .json, .xml (JUnit) or .md. Repeats.",
+)
+@click.option("--verbose", is_flag=True, help="Show every failure, and each language's fix.")
+@json_option
+def check(
+    only: tuple[str, ...],
+    skip: tuple[str, ...],
+    ops: tuple[str, ...],
+    vectors: Path,
+    strict: bool,
+    known_failures: str | None,
+    report_paths: tuple[Path, ...],
+    verbose: bool,
+    as_json: bool,
+    **target_arguments: Any,
+) -> None:
+    """Run the vectors against an implementation.
+
+    \b
+    Examples:
+      samebytes check --reference
+      samebytes check -- node adapter.js
+      samebytes check --raw canonicalize -- jq -cS .
+      samebytes check --raw fingerprint --url http://localhost:8080/hash --pointer /hash
+    """
+    for path in report_paths:
+        if path.suffix.lower() not in _FORMATS:
+            raise Problem(f"the name of a report ends in {', '.join(_FORMATS)}, not {label(path)}")
+    entries = read_known_failures(known_failures) if known_failures else []
+    suite = load_suite(vectors)
+    with open_target(**target_arguments) as target, progress("check", total=1) as done:
+        report = run_check(target, suite, Selection(only, skip, ops, strict, entries), done)
+
+    # The files come first, so that a closed pipe cannot cost them, and the reverse.
+    try:
+        for path in report_paths:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(_FORMATS[path.suffix.lower()](report).encode())
+    finally:
+        if as_json:
+            print_json(report)
+        else:
+            print(as_text(report, verbose), end="")
+    sys.exit(0 if report["ok"] else 1)

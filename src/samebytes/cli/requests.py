@@ -1,0 +1,37 @@
+import sys
+from pathlib import Path
+
+import click
+
+from samebytes._problem import Problem
+from samebytes.cli.suite_options import only_option, skip_option, vectors_option
+from samebytes.cli.target_options import op_option
+from samebytes.reference.operations import OPERATIONS
+from samebytes.suite.load import load_suite
+from samebytes.suite.select import cases_of, is_selected
+from samebytes.validator.protocol import HELLO, request_id, request_line
+
+
+@click.command()
+@only_option
+@skip_option
+@op_option
+@vectors_option
+def requests(
+    only: tuple[str, ...], skip: tuple[str, ...], ops: tuple[str, ...], vectors: Path
+) -> None:
+    """Print every request, for an adapter that runs elsewhere.
+
+    \b
+    Example:
+      samebytes requests | ./adapter > answers.jsonl
+      samebytes check --answers answers.jsonl
+    """
+    lines = [
+        request_line(request_id(case.vector["id"], case.op), case.op, case.input)
+        for case in cases_of(load_suite(vectors), ops or OPERATIONS)
+        if is_selected(case.vector["id"], only, skip)
+    ]
+    if not lines:
+        raise Problem("no vector is selected")
+    sys.stdout.buffer.writelines([HELLO, *lines])

@@ -1,0 +1,1 @@
+"""Hold an implementation to the vectors: targets, verdicts, fuzzing and reports."""

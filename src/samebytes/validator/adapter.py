@@ -1,0 +1,51 @@
+"""The reference's side of the adapter protocol."""
+
+import base64
+import json
+from typing import Any, BinaryIO
+
+from samebytes import __version__
+from samebytes._problem import Problem
+from samebytes.reference.errors import InputError
+from samebytes.reference.operations import OPERATIONS, OPS_OF_KIND
+from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
+
+_HELLO = {"protocol": 1, "name": "samebytes", "version": __version__, "ops": list(OPERATIONS)}
+
+
+def serve(requests: BinaryIO, answers: BinaryIO) -> None:
+    while line := requests.readline(MAX_TEXT_BYTES + 1):
+        if len(line) > MAX_TEXT_BYTES:
+            raise Problem(f"a request is too large: {TOO_LARGE}")
+        if line.strip():
+            answers.write(json.dumps(answer_to(line), separators=(",", ":")).encode() + b"\n")
+            answers.flush()
+
+
+def answer_to(line: bytes) -> dict[str, Any]:
+    try:
+        request = parse(line)
+    except InputError as error:
+        return {"id": "", "error": f"the request cannot be read: {error}"}
+    match request:
+        case {"id": str(name), "op": "hello"}:
+            return {"id": name, "result": _HELLO}
+        case {"id": str(name), "op": str(op)} if op in OPERATIONS:
+            return {"id": name, **_outcome(op, request)}
+        case {"id": str(name)}:
+            return {"id": name, "error": f"op is one of hello, {', '.join(OPERATIONS)}"}
+    return {"id": "", "error": "a request is an object with a string id"}
+
+
+def _outcome(op: str, request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        takes_text = op in OPS_OF_KIND["json"]
+        given = base64.b64decode(request["json_base64"], validate=True) if takes_text else request
+        result = OPERATIONS[op](given)
+    except InputError as error:
+        return {"refused": str(error)}
+    except KeyError as error:
+        return {"error": f"the request has no member {error}"}
+    except (ValueError, TypeError):
+        return {"error": "json_base64 is not base64"}
+    return {"result": base64.b64encode(result).decode() if isinstance(result, bytes) else result}

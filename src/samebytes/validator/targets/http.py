@@ -1,0 +1,160 @@
+"""Targets that are HTTP services: an adapter behind a URL, or a bare endpoint."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Any
+
+import httpx2
+
+from samebytes._problem import Problem
+from samebytes.reference.errors import InputError
+from samebytes.reference.operations import Input
+from samebytes.reference.outcome import REFUSED
+from samebytes.reference.parse import parse
+from samebytes.validator import protocol
+from samebytes.validator.protocol import Breakdown, Hello, Reply, quoted
+from samebytes.validator.targets.target import Target, Timeouts, raw_reply
+
+_HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([\t -~]*?)[ \t]*", re.ASCII)
+_REFUSALS = (400, 422)
+
+# Takes a body and a time-out, and gives the response's status and body.
+_Post = Callable[[bytes, float], tuple[int, bytes]]
+
+
+@contextmanager
+def adapter_service(url: str, headers: Sequence[str], timeouts: Timeouts) -> Iterator[Target]:
+    with _connection(url, headers) as (post, shown_url, secrets):
+
+        def ask(name: str, op: str, given: Input) -> Reply:
+            status, body = post(protocol.request_line(name, op, given), timeouts.answer)
+            return protocol.reply_of(protocol.read_answer(_success(status, body), name), op)
+
+        try:
+            body = _success(*post(protocol.HELLO, timeouts.startup))
+            hello = protocol.hello_of(protocol.read_answer(body, "hello"))
+        except Breakdown as breakdown:
+            cause = protocol.for_display(str(breakdown), secrets)
+            advice = "a service with no adapter needs --raw"
+            raise Problem(f"{shown_url} did not answer hello ({advice}): {cause}") from None
+        yield Target(hello, ask, secrets)
+
+
+@contextmanager
+def bare_service(
+    op: str, url: str, headers: Sequence[str], pointer: str | None, timeouts: Timeouts
+) -> Iterator[Target]:
+    if pointer and not pointer.startswith("/"):
+        raise Problem(f"--pointer is a JSON Pointer, which starts with a slash: /{pointer}")
+    with _connection(url, headers) as (post, shown_url, secrets):
+
+        def ask(_name: str, _op: str, given: Input) -> Reply:
+            assert isinstance(given, bytes)
+            status, body = post(given, timeouts.answer)
+            if status in _REFUSALS:
+                return Reply(REFUSED, detail=f"HTTP {status}: {quoted(body)}")
+            _success(status, body)
+            if pointer is not None:
+                picked = _pick(body, pointer).encode(errors="surrogatepass")
+                return Reply(picked if op == "canonicalize" else picked.decode(errors="replace"))
+            wrapped = op == "fingerprint" and body.startswith((b"{", b'"'))
+            advice = "the response looks like JSON; --pointer picks the answer" if wrapped else ""
+            return raw_reply(op, body)._replace(detail=advice)
+
+        try:
+            post(b"{}", timeouts.startup)  # there is no hello to show that anyone is listening
+        except Breakdown as breakdown:
+            raise Problem(f"{shown_url}: {protocol.for_display(str(breakdown), secrets)}") from None
+        yield Target(Hello(shown_url, None, (op,)), ask, secrets)
+
+
+@contextmanager
+def _connection(url: str, lines: Sequence[str]) -> Iterator[tuple[_Post, str, tuple[str, ...]]]:
+    try:
+        address = httpx2.URL(url)
+    except (httpx2.InvalidURL, UnicodeError):
+        address = httpx2.URL()
+    if address.scheme not in ("http", "https") or not address.host:
+        raise Problem("--url takes a whole http:// or https:// address")
+    given = [_header(line) for line in lines]
+    headers = httpx2.Headers({"Content-Type": "application/json", "Accept-Encoding": "identity"})
+    headers.update(given)
+    shown_url = str(address.copy_with(userinfo=b"", query=None, fragment=None))
+    private = [*(value for _, value in given), address.password, *address.params.values()]
+
+    with httpx2.Client(headers=headers, follow_redirects=False) as client:
+
+        def post(body: bytes, seconds: float) -> tuple[int, bytes]:
+            # The client's time-outs are for each read, so a trickle of bytes would never end.
+            done: SimpleQueue[tuple[int, bytes] | Breakdown] = SimpleQueue()
+            Thread(
+                target=lambda: done.put(_post(client, address, body, seconds)), daemon=True
+            ).start()
+            try:
+                response = done.get(timeout=seconds)
+            except Empty:
+                raise Breakdown("timeout", f"no answer in {seconds:g} s") from None
+            if isinstance(response, Breakdown):
+                raise response
+            return response
+
+        yield post, shown_url, _spellings(private)
+
+
+def _post(
+    client: httpx2.Client, url: httpx2.URL, body: bytes, seconds: float
+) -> tuple[int, bytes] | Breakdown:
+    received = bytearray()
+    try:
+        with client.stream("POST", url, content=body, timeout=seconds + 1) as response:
+            for chunk in response.iter_bytes():
+                received += chunk
+                if len(received) > protocol.MAX_ANSWER_BYTES:
+                    return Breakdown("error", protocol.TOO_LONG)
+    except httpx2.ConnectError as error:
+        return Breakdown("error", f"cannot connect: {error}")
+    except Exception as error:  # this thread has nowhere else to report
+        return Breakdown("crash", f"the exchange broke off: {error}")
+    return response.status_code, bytes(received)
+
+
+def _header(line: str) -> tuple[str, str]:
+    found = _HEADER.fullmatch(line)
+    if found is None:
+        raise Problem("--header takes 'Name: value', on one line of ASCII")
+    return found[1], found[2]
+
+
+def _spellings(values: list[str]) -> tuple[str, ...]:
+    """How a service might echo these: whole, the part after `Bearer`, or escaped in JSON."""
+    parts = {part for value in values for part in (value, value.rpartition(" ")[2])}
+    escaped = {json.dumps(part)[1:-1] for part in parts}
+    spellings = parts | escaped | {part.replace("/", "\\/") for part in escaped}
+    # Anything shorter turns up in every hash by chance.
+    return tuple(sorted((text for text in spellings if len(text) > 3), key=len, reverse=True))
+
+
+def _success(status: int, body: bytes) -> bytes:
+    if 300 <= status < 400:
+        raise Breakdown("error", f"HTTP {status}: redirects are not followed; give the final URL")
+    if not 200 <= status < 300:
+        raise Breakdown("error", f"HTTP {status}: {quoted(body)}")
+    return body
+
+
+def _pick(body: bytes, pointer: str) -> str:
+    try:
+        value: Any = parse(body)
+        for step in pointer.split("/")[1:]:
+            if isinstance(value, list):
+                value = {str(index): item for index, item in enumerate(value)}
+            value = value[step.replace("~1", "/").replace("~0", "~")]
+    except (InputError, KeyError, TypeError):
+        value = None
+    if not isinstance(value, str):
+        raise Breakdown("error", f"the response has no JSON string at {pointer!r}: {quoted(body)}")
+    return value
