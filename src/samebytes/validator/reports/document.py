@@ -53,7 +53,12 @@ def fault_notes(names: Iterable[str]) -> dict[str, Any]:
     from samebytes.faults.recipes import recipe_behind
 
     notes = {
-        name: {"cause": fault.cause, "scope": fault.scope, "fixes": dict(fault.fixes)}
+        name: {
+            "cause": fault.cause,
+            "clause": fault.clause,
+            "scope": fault.scope,
+            "fixes": dict(fault.fixes),
+        }
         for name in found
         for fault in [FAULTS[name]]
     }

@@ -36,6 +36,10 @@ class Cause(NamedTuple):
     fixes: dict[str, str]
     failures: list[Result]
 
+    @property
+    def level(self) -> str:
+        return "must" if any(result["level"] == "must" for result in self.failures) else "should"
+
 
 def tally(results: Iterable[Result]) -> Tally:
     """With one failure for each vector that has any: the first that is not excused, if one is."""
@@ -66,7 +70,7 @@ def by_cause(report: Report, results: Iterable[Result]) -> list[Cause]:
     for name, failures in members.items():
         notes = report.get("faults", {}).get(name, {"cause": _WITHOUT_A_FAULT.get(name, "")})
         causes.append(Cause(name, notes["cause"], notes.get("fixes", {}), tally(failures).failures))
-    return sorted(causes, key=lambda c: (min(r["level"] for r in c.failures), -len(c.failures)))
+    return sorted(causes, key=lambda cause: (cause.level, -len(cause.failures)))
 
 
 def title(report: Report) -> str:

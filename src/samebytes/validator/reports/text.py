@@ -1,7 +1,9 @@
 """A report for a terminal. Its end, which stays on the screen, has the summary."""
 
+import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from rich.cells import cell_len
 
@@ -13,7 +15,8 @@ from samebytes.validator.reports.summary import Cause
 
 _ALL_SHOWN_UP_TO = 4
 _EXAMPLES = 2
-_CAUSES_IN_FULL = 7
+_CAUSES_IN_FULL = 6
+_GROUPS_IN_A_ROW = 3
 _LANGUAGE_HINTS = {"JavaScript": "node|js|stringify", "Python": r"py|python3|json\.dumps"}
 
 
@@ -28,8 +31,23 @@ def as_text(report: Report, verbose: bool = False) -> str:
         more = count(len(failures) - len(shown), "more failure")
         sections.append([f"{more}: --verbose shows all, and --only ID shows one."])
     if causes:
-        sections += [list(cause_lines(report, causes, verbose)), list(_group_lines(report))]
-    sections.append(summary.closing_lines(report))
+        sections += [list(_cause_lines(report, causes, verbose)), list(_group_lines(report))]
+    return _joined([*sections, summary.closing_lines(report)])
+
+
+def fuzz_as_text(run: Report, noun: str) -> str:
+    findings = run["findings"]
+    sections = [[f"{summary.title(run)}: {', '.join(run['ops'])}"]]
+    sections += [[*failure_lines(f), f"  vector    {json.dumps(f['vector'])}"] for f in findings]
+    if findings:
+        sections.append(list(_cause_lines(run, summary.by_cause(run, findings), verbose=False)))
+    found = count(len(findings), "distinct disagreement") if findings else "No disagreement"
+    outcome = f"{found} in {count(run['tried'], noun)}, with --seed {run['seed']}."
+    sections.append([*run["problems"], outcome])
+    return _joined(sections)
+
+
+def _joined(sections: list[list[str]]) -> str:
     return "\n\n".join("\n".join(lines) for lines in sections) + "\n"
 
 
@@ -50,23 +68,33 @@ def failure_lines(result: Result) -> list[str]:
     return [heading, *(f"  {name:<9} {value}" for name, value in rows if value)]
 
 
-def cause_lines(report: Report, causes: list[Cause], verbose: bool) -> Iterator[str]:
+def _cause_lines(report: Report, causes: list[Cause], verbose: bool) -> Iterator[str]:
     yield f"Causes (this looks like {report['recipe']})" if report["recipe"] else "Causes"
-    in_full = causes if verbose else causes[:_CAUSES_IN_FULL]
+    in_full = causes if verbose else _most_varied(causes, report["faults"])
     clues = f"{report['recipe']} {summary.title(report)}"
     for cause in in_full:
         yield f"  {cause.name}, {count(len(cause.failures), 'vector')}: {cause.sentence}"
         for language in cause.fixes if verbose else _likeliest(list(cause.fixes), clues):
             label = "Fix" if language == "Any" else f"Fix in {language}"
             yield f"    {label}: {cause.fixes[language]}"
-    if rest := causes[len(in_full) :]:
+    if rest := [cause for cause in causes if cause not in in_full]:
         yield "  Also: " + ", ".join(f"{cause.name} ({len(cause.failures)})" for cause in rest)
+
+
+def _most_varied(causes: list[Cause], notes: dict[str, Any]) -> list[Cause]:
+    """One cause for each clause before a second for any: number format alone can have five."""
+    clause_ids = [notes.get(cause.name, {}).get("clause", cause.name) for cause in causes]
+    places = sorted(
+        range(len(causes)),
+        key=lambda at: (causes[at].level, clause_ids[:at].count(clause_ids[at])),
+    )
+    return [causes[at] for at in sorted(places[:_CAUSES_IN_FULL])]
 
 
 def _examples(causes: list[Cause]) -> list[Result]:
     """For each leading cause, its plainest failure."""
     plainest = (
-        min(cause.failures, key=lambda r: (r["level"], len(r["faults"]), "not asked" in str(r)))
+        min(cause.failures, key=lambda r: (r["level"], len(r["faults"]), len(r["input"]) // 40))
         for cause in causes
     )
     return list({result["id"]: result for result in plainest}.values())[:_EXAMPLES]
@@ -81,10 +109,11 @@ def _likeliest(languages: list[str], clues: str) -> list[str]:
 
 
 def _group_lines(report: Report) -> Iterator[str]:
-    yield f"{'Group':<16}{'pass':>6}{'fail':>6}"
-    for group, results in summary.by_group(report).items():
-        tally = summary.tally(results)
-        yield f"  {group:<14}{tally.passed:>6}{len(tally.failures) or '':>6}".rstrip()
+    tallies = {name: summary.tally(results) for name, results in summary.by_group(report).items()}
+    cells = [f"{name:<13} {f'{t.passed}/{t.total}':>7}" for name, t in tallies.items()]
+    yield "Vectors that pass, by group"
+    for start in range(0, len(cells), _GROUPS_IN_A_ROW):
+        yield "  " + "    ".join(cells[start : start + _GROUPS_IN_A_ROW])
 
 
 def _cited(clause_id: str) -> str:

@@ -1,0 +1,49 @@
+"""Fuzzing with a long run of seeded doubles, many to a request."""
+
+import math
+import struct
+from random import Random
+
+from samebytes.validator.fuzz.budget import Budget
+from samebytes.validator.fuzz.findings import Findings, Trial
+
+_BATCH = 1000
+
+
+def fuzz_numbers(findings: Findings, op: str, seed: int, budget: Budget) -> None:
+    random = Random(seed)
+    while budget.used() < 1:
+        batch = [_number(random) for _ in range(min(_BATCH, int(budget.inputs) - budget.tried))]
+        trial = _attempt(findings, op, batch)
+        budget.spend(len(batch))
+        if findings.is_news(trial):
+            findings.add(_narrowed(findings, trial, batch))
+
+
+def _narrowed(findings: Findings, trial: Trial, batch: list[str]) -> Trial:
+    """Halve the batch for as long as one half is still news."""
+    middle = len(batch) // 2
+    for half in (batch[:middle], batch[middle:]) if middle else ():
+        smaller = _attempt(findings, trial.op, half)
+        if findings.is_news(smaller):
+            return _narrowed(findings, smaller, half)
+    return trial
+
+
+def _attempt(findings: Findings, op: str, numbers: list[str]) -> Trial:
+    return findings.attempt(op, f"[{','.join(numbers)}]".encode())
+
+
+def _number(random: Random) -> str:
+    """Raw bits are nearly all huge or tiny, so some numbers are drawn where notations change."""
+    kind = random.random()
+    if kind < 0.2:
+        digits = random.randrange(10 ** random.randint(1, 17))
+        return repr(float(f"{random.choice('+-')}0.{digits}e{random.randint(-9, 24)}"))
+    bits = random.getrandbits(64)
+    if kind < 0.25:  # near a power of two, where the gap below a double is half the gap above
+        bits = bits >> 52 << 52 | random.choice([0, 1, 2**52 - 1])
+    elif kind < 0.3:  # subnormal
+        bits >>= random.randint(12, 63)
+    double = struct.unpack(">d", bits.to_bytes(8))[0]
+    return repr(double) if math.isfinite(double) else _number(random)

@@ -1,0 +1,45 @@
+"""One run of the fuzzer, and its report."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from samebytes._problem import Problem
+from samebytes.reference.operations import OPS_OF_KIND
+from samebytes.validator.fuzz.budget import Budget
+from samebytes.validator.fuzz.documents import fuzz_documents
+from samebytes.validator.fuzz.findings import Findings
+from samebytes.validator.fuzz.numbers import fuzz_numbers
+from samebytes.validator.protocol import for_display
+from samebytes.validator.reports.document import fault_notes, implementation_of
+from samebytes.validator.targets.target import GaveUp, Target, chosen_ops, patiently
+
+
+def fuzz(
+    target: Target, wanted: Sequence[str], strict: bool, seed: int, numbers: bool, budget: Budget
+) -> dict[str, Any]:
+    ops = chosen_ops(target, wanted)
+    if numbers:
+        ops = tuple(op for op in ops if op in OPS_OF_KIND["json"])[:1]
+        if not ops:
+            raise Problem("--numbers needs canonicalize or fingerprint")
+    findings = Findings(patiently(target))
+    problems = []
+    try:
+        if numbers:
+            fuzz_numbers(findings, ops[0], seed, budget)
+        else:
+            fuzz_documents(findings, ops, strict, seed, budget)
+    except GaveUp as gave_up:
+        problems.append(for_display(f"Gave up on the implementation: {gave_up}", target.secrets))
+    results = findings.results(target.secrets)
+    return {
+        "format": 1,
+        "implementation": implementation_of(target),
+        "ops": list(ops),
+        "seed": seed,
+        "tried": budget.tried,
+        "ok": not results and not problems,
+        "problems": problems,
+        **fault_notes(name for result in results for name in result["faults"]),
+        "findings": results,
+    }
