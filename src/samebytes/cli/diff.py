@@ -1,0 +1,65 @@
+"""`samebytes diff`"""
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from samebytes._text import count, visible
+from samebytes.cli.output import json_option, print_json
+from samebytes.cli.rows import difference_lines, reading
+from samebytes.traffic.bodies import diff_report, pick_calls
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--case", metavar="CASE", help="A and B are logs: take the call of this case.")
+@click.option(
+    "--calls",
+    type=click.IntRange(min=1),
+    nargs=2,
+    metavar="M N",
+    help="A and B are logs: take call M of A and call N of B, counted from 1.",
+)
+@json_option
+def diff(a: str, b: str, case: str | None, calls: tuple[int, int] | None, as_json: bool) -> None:
+    """Say why two bodies differ.
+
+    A and B each hold a JSON text, or a record with a body. Any difference is exit status 1, even
+    one that leaves the fingerprint the same. The output shows prompt text.
+
+    \b
+    Examples:
+      samebytes diff python.json node.json
+      samebytes diff --case q17 monday.jsonl tuesday.jsonl
+    """
+    if case is not None and calls:
+        raise click.UsageError("give --case or --calls, not both")
+    with reading([a, b]) as reader:
+        picked = pick_calls(reader, (a, b), case, calls)
+        report = diff_report(*picked) if picked else sys.exit(2)  # the reader has said why
+    if as_json:
+        print_json(report)
+    else:
+        for line in _lines(report):
+            print(visible(line))
+    sys.exit(2 if reader.complaints else int(bool(report["differences"])))
+
+
+def _lines(report: dict[str, Any]) -> Iterator[str]:
+    found = report["differences"]
+    for row in found:
+        yield from difference_lines(row)
+    if found:
+        yield ""
+    for side, altered in zip("AB", report["body_altered"], strict=True):
+        if altered:
+            yield f"The body in {side} was {altered} after it was sent; this is what is left of it."
+    total = count(len(found), "difference") if found else "No differences"
+    old, new = report["fingerprints"]
+    if report["same_fingerprint"]:
+        yield f"{total}. The fingerprints agree: {old}"
+    else:
+        yield from (f"{total}. The fingerprints differ:", f"  - {old}", f"  + {new}")

@@ -1,0 +1,103 @@
+"""What the commands that read logs have in common: progress, rows, complaints, exit status."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from samebytes._text import visible
+from samebytes.cli.output import json_option, progress
+from samebytes.traffic.log import Reader
+
+Row = dict[str, Any]
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_HINTS = {
+    "trailing-newline": "only a trailing newline differs",
+    "line-ends": "only line ends differ, CRLF and LF",
+    "json-spelling": "the same JSON, spelled differently inside the string",
+    "white-space": "only white space differs",
+    "unicode-normalization": "the same letters, composed differently in Unicode",
+}
+_KINDS = {
+    "key-order": "the same members in another order",
+    "precision": "two integers that round to one double",
+}
+
+
+def row_options(command: _Command) -> _Command:
+    jsonl = click.option("--jsonl", is_flag=True, help="Print one line of JSON a row.")
+    show_text = click.option("--show-text", is_flag=True, help="Show prompt text as well.")
+    return json_option(jsonl(show_text(command)))
+
+
+@contextmanager
+def reading(paths: Iterable[str]) -> Iterator[Reader]:
+    files = [Path(path) for path in paths]
+    if files.count(Path("-")) > 1:
+        raise click.UsageError("standard input can be read only once")
+    sized = all(file.is_file() for file in files)
+    with progress("Reading", sum(f.stat().st_size for f in files) if sized else None) as advance:
+        yield Reader(lambda text: print(f"samebytes: {visible(text)}", file=sys.stderr), advance)
+
+
+class Rows:
+    """Prints each row as it comes, so that no log is too long."""
+
+    def __init__(self, verdicts: Iterable[str], as_json: bool, jsonl: bool) -> None:
+        if as_json and jsonl:
+            raise click.UsageError("give --json or --jsonl, not both")
+        self.counts = Counter(dict.fromkeys(verdicts, 0))
+        self._as_json, self._jsonl = as_json, jsonl
+        self._has_printed = False
+        # The progress bar shares the terminal, and is drawn again on whatever line is last.
+        shared = sys.stdout.isatty() and sys.stderr.isatty()
+        self._wipe = "\r\x1b[2K" if shared else ""
+
+    def print(self, rows: Iterable[Row], describe: Callable[[Row], Iterable[str]]) -> None:
+        for row in rows:
+            if self._as_json:
+                opening = "," if self.counts.total() else '{"format": 1, "rows": ['
+                print(f"{self._wipe}{opening}{json.dumps(row)}")
+            elif self._jsonl:
+                print(self._wipe + json.dumps(row))
+            else:
+                for line in describe(row):
+                    print(self._wipe + visible(line))
+                    self._has_printed = True
+            self.counts[row["verdict"]] += 1
+
+    def tally(self) -> str:
+        return ", ".join(f"{number:,} {name}" for name, number in self.counts.items() if number)
+
+    def sum_up(self, reader: Reader, lines: Iterable[str], **members: Any) -> None:
+        if not self.counts.total():
+            sys.exit(2)  # the reader has said why
+        if self._as_json:
+            summary = {"verdicts": self.counts, "unreadable": reader.complaints, **members}
+            print(f'], "summary": {json.dumps(summary)}}}')
+        elif not self._jsonl and (text := "\n".join(map(visible, lines))):
+            print(f"\n{text}" if self._has_printed else text)
+
+    def exit(self, reader: Reader, findings: Iterable[str]) -> NoReturn:
+        sys.exit(2 if reader.complaints else int(any(self.counts[name] for name in findings)))
+
+
+def difference_lines(row: Row, lead: str = "") -> Iterator[str]:
+    """One difference, as `diff` shows it. Its text follows, if the row has any."""
+    notes = [
+        f"from {row['from']}" if "from" in row else None,
+        f"at character {row['offset']:,}" if "offset" in row else None,
+    ]
+    line = " ".join(filter(None, [row["pointer"] or "(top)", row["kind"], *notes]))
+    explanation = _HINTS.get(row.get("hint", "")) or _KINDS.get(row["kind"])
+    yield f"{lead}{line}: {explanation}" if explanation else lead + line
+    indent = " " * (len(lead) - len(lead.lstrip()) + 2)
+    for sign, side in (("-", "old"), ("+", "new")):
+        if side in row:
+            yield f"{indent}{sign} {row[side]}"

@@ -1,0 +1,141 @@
+"""A body cut into blocks, in the order that its provider renders them, and their digests."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from samebytes.reference.errors import pointer_to
+from samebytes.traffic.apis import HARMLESS, LEVELS, UNKNOWN, Api
+from samebytes.traffic.pieces import ITEM, REPLY
+from samebytes.traffic.values import InOrder, dig, dump
+
+# Members that hold more of the envelope. Whatever lies in any other member is content.
+_ENVELOPE = frozenset(
+    ("content", "output", "source", "tool_calls", "tools", "function", "format", "json_schema")
+)
+_TEXT_OR_PARTS = ("content", "output")
+# Bedrock and Vertex end the path differently for a streamed call to the same model.
+_PATH_VERB = re.compile(r"(/invoke(-with-response-stream)?|:(streamR|r)awPredict)$")
+_STORED_BLOCK = re.compile(
+    rf"({'|'.join((*LEVELS, HARMLESS, UNKNOWN))}) (\S+) ([0-9a-f]{{16,64}}) (/.*)", re.DOTALL
+)
+
+
+class Block(NamedTuple):
+    level: str
+    tag: str
+    digest: str  # 16 digits blind to key order, then 8 that see it if the model does
+    pointer: str
+
+    @property
+    def sorted_digest(self) -> str:
+        return self.digest[:16]
+
+    @property
+    def slot(self) -> tuple[str, str]:
+        """Blocks of one slot stand in for each other: two tools, or two values of a setting."""
+        return self.level, ITEM if self.tag == REPLY else self.tag
+
+
+@dataclass
+class Outline:
+    rules: str
+    prefix: list[Block]
+    rest: list[Block]
+    # Present when text is held on the server: the member that carries on from that text, or "".
+    held: str | None = None
+    # By digest, each block as the model sees it. Only an outline cut from a body has these.
+    texts: dict[str, bytes] = field(default_factory=dict)
+
+    def stored(self) -> dict[str, Any]:
+        """The `blocks` member of a record."""
+        stored = {"rules": self.rules, "digests": list(map(" ".join, self.prefix + self.rest))}
+        return stored if self.held is None else stored | {"held": self.held}
+
+
+def is_stored_outline(stored: Any) -> bool:
+    digests = dig(stored, ["digests"])
+    return (
+        isinstance(digests, list)
+        and isinstance(stored.get("rules"), str)
+        and isinstance(stored.get("held", ""), str)
+        and all(isinstance(line, str) and _STORED_BLOCK.fullmatch(line) for line in digests)
+    )
+
+
+def restore(stored: dict[str, Any]) -> Outline:
+    blocks = [Block._make(line.split(" ", 3)) for line in stored["digests"]]
+    return Outline(
+        stored["rules"],
+        [block for block in blocks if block.level in LEVELS],
+        [block for block in blocks if block.level not in LEVELS],
+        stored.get("held"),
+    )
+
+
+def cut(api: Api, body: dict[str, Any], url: str | None) -> Outline:
+    """A body that the spec refuses is an InputError."""
+    if body.get("model") is None and url:
+        body = {**body, "model": _PATH_VERB.sub("", urlsplit(url).path)}
+    held = (part for name, part in api.held_on_server.items() if body.get(name) is not None)
+    outline = Outline(api.rules, [], [], next(held, None))
+    for level, member, cutter in api.layout:
+        if (value := dig(body, member.split("/"))) is not None:
+            for pointer, tag, piece in cutter(f"/{member}", value):
+                in_order: list[str] = []
+                seen = _as_seen(api, piece, in_order)
+                _add(outline, level, tag, pointer, seen, bool(in_order))
+    for pointer, value in _other_members(api, body):
+        level = HARMLESS if pointer[1:] in api.harmless or pointer[1:] in api.markers else UNKNOWN
+        _add(outline, level, ITEM, pointer, value, False)
+    return outline
+
+
+def _add(outline: Outline, level: str, tag: str, pointer: str, value: Any, ordered: bool) -> None:
+    salt = f"{level} {tag} ".encode()
+    text = dump(value, sort=True)
+    digest = sha256(salt + text).hexdigest()[:16]
+    if ordered:
+        digest = sha256(salt + dump(value, sort_all=True)).hexdigest()[:16] + digest[:8]
+    outline.texts[digest] = text
+    (outline.prefix if level in LEVELS else outline.rest).append(Block(level, tag, digest, pointer))
+
+
+def _as_seen(api: Api, node: Any, in_order: list[str], depth: int = 0) -> Any:
+    """Without markers and nulls, with text as a list of parts, and with key order marked."""
+    if depth > 8:  # deeper than any envelope
+        return node
+    if isinstance(node, list):
+        return [_as_seen(api, item, in_order, depth + 1) for item in node]
+    if not isinstance(node, dict):
+        return node
+    seen = {}
+    for name, value in node.items():
+        if value is None or name in api.markers:
+            continue
+        if name in api.in_order:
+            in_order.append(name)
+            value = InOrder(value)
+        elif name in _TEXT_OR_PARTS and isinstance(value, str):
+            role = "assistant" if node.get("role") == "assistant" else ""
+            value = [{"type": api.text_part.get(role, "text"), "text": value}]
+        elif name in _ENVELOPE:
+            value = _as_seen(api, value, in_order, depth + 1)
+        seen[name] = value
+    return seen
+
+
+def _other_members(api: Api, body: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    laid_out = {member for _, member, _ in api.layout}
+    parents = {member.partition("/")[0] for member in laid_out if "/" in member}
+    known = {f"/{member}" for member in laid_out}
+    for name, value in body.items():
+        members = {pointer_to([name]): value}
+        if name in parents and isinstance(value, dict):
+            members = {pointer_to([name, inner]): part for inner, part in value.items()}
+        for pointer, member in members.items():
+            if pointer not in known and member is not None:
+                yield pointer, member
