@@ -1,5 +1,6 @@
 """What tests of any part may need."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -32,3 +33,19 @@ def need(program):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
     return path
+
+
+def unruly(*how):
+    """The target arguments for tests/unruly_adapter.py."""
+    return ["--", sys.executable, ROOT / "tests" / "unruly_adapter.py", *how]
+
+
+def check(*arguments, **options):
+    """The exit status and the JSON report of `samebytes check`."""
+    done = run("check", "--json", *arguments, **options)
+    assert done.stdout, done.stderr
+    return done.returncode, json.loads(done.stdout)
+
+
+def failures(report):
+    return [result for result in report["results"] if result["verdict"] != "pass"]

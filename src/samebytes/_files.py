@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from samebytes.reference.errors import InputError
 from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
 
 Named = str | Path
+_STARTS_JSON = re.compile(r'[{["\d-]|true|false|null')
 _Result = TypeVar("_Result")
 
 
@@ -115,7 +117,11 @@ def explained(error: InputError, text: bytes, name: str, lines_advice: str = "")
     if isinstance(cause, json.JSONDecodeError):
         if not cause.doc.strip():
             return Problem(f"{name} is empty; expected one JSON text")
-        if cause.msg == "Extra data" and cause.colno == 1 and cause.doc[cause.pos] in '{["':
+        if (
+            cause.msg == "Extra data"
+            and cause.colno == 1
+            and _STARTS_JSON.match(cause.doc, cause.pos)
+        ):
             return Problem(f"{name} holds more than one JSON text, like JSON Lines{lines_advice}")
     _refuse_gzip(text, name)
     return Problem(f"{name}: {error}")

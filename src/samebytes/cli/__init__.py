@@ -53,8 +53,8 @@ class _Commands(click.Group):
         except BrokenPipeError:
             _drop_output()
             sys.exit(141)
-        except KeyboardInterrupt:
-            sys.exit(130)
+        except KeyboardInterrupt as interrupt:
+            sys.exit(128 + (interrupt.args[0] if interrupt.args else signal.SIGINT))
         except Problem as problem:
             _give_up(str(problem))
         except MemoryError:
@@ -68,6 +68,11 @@ class _Commands(click.Group):
 def _drop_output() -> None:
     """Python flushes once more as it exits, and would complain of the same failure."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _interrupt(number: int, _frame: object) -> NoReturn:
+    """Unwind as for Ctrl-C, so that a run can end the processes that it started."""
+    raise KeyboardInterrupt(number)
 
 
 def _give_up(message: str) -> NoReturn:
@@ -92,8 +97,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
-    # Unwinding, where the default is to die at once, lets a run end the processes it started.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
+            signal.signal(getattr(signal, name), _interrupt)
     samebytes(prog_name="samebytes")

@@ -67,6 +67,9 @@ def read_manifest(folder: Path) -> Any:
 def edits_in(folder: Path, manifest: Any) -> list[str]:
     """What has happened to each file that does not have the manifest's SHA-256."""
     edits = {name: _edit(folder / name, digest) for name, digest in manifest["files"].items()}
+    ours = read_manifest(VECTORS)
+    if manifest["version"] == ours["version"] and manifest != ours:
+        edits[MANIFEST] = f"is not that of suite {ours['version']}"
     return [f"{name} {edit}" for name, edit in edits.items() if edit]
 
 

@@ -59,8 +59,6 @@ def state_of(folder: Path) -> State:
         raise Problem(f"{label(folder)} has no {MANIFEST}; `samebytes vendor` makes a copy")
     theirs, ours = read_manifest(folder), read_manifest(VECTORS)
     edits = edits_in(folder, theirs)
-    if theirs["version"] == ours["version"] and theirs != ours:
-        edits.append(f"{MANIFEST} is not that of suite {ours['version']}")
     if edits:
         return State("edited", theirs["version"], edits)
     if theirs == ours:

@@ -13,10 +13,12 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
+from samebytes._problem import Problem
 from samebytes.reference.operations import Input
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.fuzz.findings import Findings, Trial, size
 from samebytes.validator.fuzz.inputs import topics_for
+from samebytes.validator.targets.target import GaveUp
 
 _ROUND = 80  # inputs; few, so that each topic gets its turn within a small budget
 _SHRINK_STEPS = 250
@@ -72,7 +74,10 @@ def _round(
             raise _RoundOver
         else:
             budget.spend(1)
-        trial = findings.attempt(op, given)
+        try:
+            trial = findings.attempt(op, given)
+        except (GaveUp, Problem) as error:
+            raise _RoundOver from error
         answered[key] = findings.is_news(trial) and (not news or trial.verdict == news[0].verdict)
         if answered[key]:
             news.append(trial)
@@ -87,8 +92,11 @@ def _round(
         verbosity=Verbosity.quiet,
     )
     try:
-        with suppress(NoSuchExample, _RoundOver):
+        with suppress(NoSuchExample):
             find(topic, is_news, settings=options, random=random)
+    except _RoundOver as over:
+        if over.__cause__:
+            raise over.__cause__ from None
     finally:  # what was found stands, even if the target has had to be given up on
         if news:
             findings.add(min(reversed(news), key=size))

@@ -90,15 +90,15 @@ _refused_scalars = st.sampled_from(["NaN", "Infinity", "-Infinity", "1e309", "-2
 
 
 # Names that are sorted rightly only by UTF-16 unit, unescaped, and as text.
-_rival_names = st.one_of(
-    st.lists(st.sampled_from(family).map(json.dumps), min_size=2, max_size=4, unique=True)
-    for family in (
-        ["\ud7ff", "\ue000", "\uff5e", "\U00010000", "\U0001f98a", "a\uff5e", "a\U0001f98a"],
-        ["0", "9", "10", "-1", "01", "1.5", "4294967294", "4294967295", "", "a"],
-        ["a", "A", "b", "B", "_", "aa", "a b", "a!", "\xe9", "e\u0301", "z"],
-        ["\n", "\r", "\t", "\x01", "\x1f", '"', "\\", "#", "A", "a", "\x7f", "\x80"],
-        ["__proto__", "toJSON", "constructor", "length", "z", "a"],
-    )
+_NAME_FAMILIES = [
+    ["\ud7ff", "\ue000", "\uff5e", "\U00010000", "\U0001f98a", "a\uff5e", "a\U0001f98a"],
+    ["0", "9", "10", "-1", "01", "1.5", "4294967294", "4294967295", "", "a"],
+    ["a", "A", "b", "B", "_", "aa", "a b", "a!", "\xe9", "e\u0301", "z"],
+    ["\n", "\r", "\t", "\x01", "\x1f", '"', "\\", "#", "A", "a", "\x7f", "\x80"],
+    ["__proto__", "toJSON", "constructor", "length", "z", "a"],
+]
+_rival_names = st.sampled_from(_NAME_FAMILIES).flatmap(
+    lambda family: st.lists(st.sampled_from(family), min_size=2, max_size=4, unique=True)
 )
 
 
@@ -115,7 +115,7 @@ def _values(draw: st.DrawFn, depth: int, repeats: bool) -> str:
 
 
 def _object_of(names: list[str]) -> str:
-    return "{" + ",".join(f"{name}:{index}" for index, name in enumerate(names)) + "}"
+    return "{" + ",".join(f"{json.dumps(name)}:{index}" for index, name in enumerate(names)) + "}"
 
 
 def _with_stray(text: bytes, stray: bytes, at: int, replaced: int) -> bytes:

@@ -1,0 +1,169 @@
+import json
+import sys
+
+import pytest
+from support import ROOT, check, failures, need, run, unruly
+
+import samebytes
+from samebytes.suite.schemas import schema_violation
+
+OPS = ["canonicalize", "fingerprint", "chain", "invalidation", "divergence"]
+FLOAT = "numbers/whole-float"
+
+
+def test_the_reference_conforms():
+    digest = samebytes.fingerprint_json((ROOT / "vectors" / "manifest.json").read_bytes())
+    done = run("check", "--strict", "--reference")
+    assert done.returncode == 0
+    assert done.stdout.endswith(f"conforms to samebytes 1.0.0 ({digest}) for {', '.join(OPS)}\n")
+
+
+def test_a_run_that_leaves_out_must_vectors_passes_without_the_claim():
+    status, report = check("--reference", "--only", "numbers/*", "--skip", FLOAT)
+    ids = {result["id"] for result in report["results"]}
+    assert (status, report["conforms"]) == (0, False)
+    assert report["skipped"] > 0
+    assert FLOAT not in ids
+    assert {name.split("/")[0] for name in ids} == {"numbers"}
+
+
+def test_conformance_is_for_the_chosen_operations_and_needs_no_should_vector():
+    status, report = check("--reference", "--op", "fingerprint", "--skip", "parsing")
+    assert (status, report["conforms"], report["ops"]) == (0, True, ["fingerprint"])
+
+
+def test_should_vectors_count_only_when_strict():
+    target = ["--op", "fingerprint", *unruly("error", "parsing/")]
+    status, report = check(*target)
+    assert (status, report["conforms"]) == (0, True)
+    status, report = check("--strict", *target)
+    assert (status, report["conforms"]) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "Name one target"),
+        (["--reference", "--", "cat"], "Name one target"),
+        (["--reference", "--raw", "fingerprint"], "--raw goes with"),
+        (["--reference", "--header", "A: b"], "--header goes with"),
+        (["--reference", "--timeout", "nan"], "seconds"),
+        (["--reference", "--only", "nothing/*"], "no vector"),
+        (["--reference", "--report", "report.txt"], ".json, .xml, .md"),
+        (["--reference", "--vectors", "nowhere"], "not a folder"),
+        (["--op", "chain", *unruly("recipe")], "chain is not offered"),
+    ],
+)
+def test_a_job_that_cannot_be_done(arguments, message):
+    done = run("check", *arguments)
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+def test_jq_fails_and_is_told_why():
+    only = ["--only", "key-order/astral-before-high-bmp", "--only", "structure"]
+    done = run("check", *only, "--raw", "canonicalize", "--", need("jq"), "-cS", ".")
+    assert done.returncode == 1
+    assert (
+        "  clause    KEY-1 Names are sorted by UTF-16 code unit\n"
+        '  input     {"\\uff5e":1,"\\ud83e\\udd8a":2}\n'
+        '  expected  {"\U0001f98a":2,"\uff5e":1}\n'
+        '  got       {"\uff5e":1,"\U0001f98a":2}\n'
+        "              ^ first difference, at byte 2\n"
+    ) in done.stdout
+    assert "U+1F98A starts with unit D83E" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("program", "vector", "verdict"),
+    [
+        ("out(b'{}\\r\\n')", "structure/empty-object", "pass"),
+        ("out(b'{}\\n\\n')", "structure/empty-object", "wrong-output"),
+        ("exit(1)", "structure/empty-object", "refused-valid"),
+        ("exit(125)", "refusals/lone-high-surrogate", "pass"),
+        ("exit(126)", "refusals/lone-high-surrogate", "crash"),
+        ("exit(0)", "refusals/lone-high-surrogate", "accepted-invalid"),
+        ("import time; time.sleep(60)", "structure/input-past-64-kib", "timeout"),
+        ("while True: out(b'x' * 99999)", "structure/empty-object", "error"),
+    ],
+)
+def test_a_raw_command(program, vector, verdict):
+    command = [sys.executable, "-c", f"import sys; out = sys.stdout.buffer.write\n{program}"]
+    _, report = check("--only", vector, "--timeout", 2, "--raw", "canonicalize", "--", *command)
+    assert [result["verdict"] for result in report["results"]] == [verdict]
+
+
+def test_hundreds_of_failures_fit_a_screen():
+    done = run("check", *unruly("not-base64", "/"))
+    assert done.returncode == 1
+    assert len(done.stdout.splitlines()) <= 50
+    assert "unexplained" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "problem"),
+    [
+        (f"{FLOAT}\n", 0, None),
+        (f"\ufeff# why\r\n\r\n{FLOAT}  fingerprint # floats\r\n", 0, None),
+        (f"{FLOAT} canonicalize", 1, None),
+        (f"{FLOAT}\nstructure/empty-object", 1, "known:2: structure/empty-object passes"),
+        (f"{FLOAT}\nnumbers/none", 1, "known:2: numbers/none names no vector"),
+        (f"{FLOAT}\n{FLOAT} chain", 1, "names no vector"),
+        (f"{FLOAT}\nstructure/null-member", 0, None),  # not selected, so not judged
+    ],
+)
+def test_known_failures(tmp_path, text, status, problem):
+    (tmp_path / "known").write_bytes(text.encode())
+    only = ["--only", FLOAT, "--only", "structure/empty-object"]
+    got, report = check(*only, "--known-failures", "known", *unruly("recipe"), cwd=tmp_path)
+    assert got == status
+    assert [problem in line for line in report["problems"]] == [True] * bool(problem)
+
+
+def test_a_known_failure_passes_the_run_but_does_not_conform(tmp_path):
+    (tmp_path / "known").write_text("strings/html-characters")
+    target = unruly("error", "strings/html-characters")
+    status, report = check("--known-failures", tmp_path / "known", *target)
+    assert (status, report["conforms"]) == (0, False)
+    assert [failure["known"] for failure in failures(report)] == [True, True]
+
+
+@pytest.fixture(scope="module")
+def exchange():
+    requests = run("requests", "--only", "structure", "--only", "chain").stdout
+    return requests.splitlines(), run("adapter", stdin=requests).stdout.splitlines()
+
+
+def judged(answers):
+    return check("--only", "structure", "--only", "chain", "--answers", "-", stdin=answers)
+
+
+def test_requests_and_answers_fit_their_schemas(exchange):
+    requests, answers = exchange
+    assert json.loads(requests[0])["op"] == "hello"
+    assert all(line.isascii() for line in requests)
+    for name, lines in (("request", requests), ("answer", answers)):
+        assert not any(schema_violation(json.loads(line), name) for line in lines)
+
+
+def test_stored_answers_may_be_in_any_order_and_saved_on_windows(exchange):
+    assert judged("\ufeff\r\n" + "\r\n\r\n".join(reversed(exchange[1])))[0] == 0
+
+
+def test_a_missing_or_repeated_answer_is_an_error(exchange):
+    hello, *_, last = answers = exchange[1]
+    status, report = judged("\n".join([hello, *answers[4:], last]))
+    assert status == 1
+    assert [failure["verdict"] for failure in failures(report)] == ["error"] * 4
+
+
+def test_a_stray_line_among_answers_is_placed(exchange):
+    status, report = judged("\n".join(["starting up", *exchange[1]]))
+    assert (status, failures(report)) == (1, [])
+    assert report["problems"][0].startswith("standard input:1: ")
+
+
+def test_answers_need_a_hello(exchange):
+    done = run("check", "--answers", "-", stdin="\n".join(exchange[1][1:]))
+    assert done.returncode == 2
+    assert "hello" in done.stderr

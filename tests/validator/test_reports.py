@@ -1,0 +1,123 @@
+import json
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from support import failures, run, unruly
+
+from samebytes.suite.schemas import schema_violation
+from samebytes.validator.protocol import Reply
+from samebytes.validator.reports.excerpts import shown_outputs
+
+SOME = [
+    "--only",
+    "numbers/whole-float",
+    "--only",
+    "structure",
+    "--only",
+    "chain",
+    "--only",
+    "parsing",
+]
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reports")
+    targets = {"good": ["--reference"], "recipe": unruly("recipe"), "hostile": unruly("hostile")}
+    for name, target in targets.items():
+        files = [f"--report={folder}/{name}.{suffix}" for suffix in ("json", "xml", "md")]
+        text = run("check", *SOME, "--verbose", *files, *target).stdout
+        (folder / f"{name}.txt").write_bytes(text.encode())
+    return folder
+
+
+def read(path):
+    return path.read_bytes().decode()
+
+
+@pytest.mark.parametrize("name", ["good", "recipe", "hostile"])
+def test_json_fits_its_schema(reports, name):
+    assert schema_violation(json.loads(read(reports / f"{name}.json")), "report") is None
+
+
+def test_junit_fails_what_the_exit_status_fails(reports):
+    report = json.loads(read(reports / "recipe.json"))
+    root = ElementTree.parse(reports / "recipe.xml").getroot()
+    failed = [case.get("name") for case in root.iterfind(".//testcase[failure]")]
+    assert failed == ["numbers/whole-float fingerprint"]
+    assert int(root.get("tests")) == len(report["results"])
+    assert int(root.get("skipped")) == len(failures(report)) - 1 > 0
+
+
+def test_an_adapters_text_stays_text(reports):
+    for suffix in ("txt", "xml", "md"):
+        assert read(reports / f"hostile.{suffix}").replace("\n", "").isprintable()
+    assert "<U+001B>[2J" in read(reports / "hostile.txt")
+    assert not list(ElementTree.parse(reports / "hostile.xml").iter("script"))
+    markdown = read(reports / "hostile.md")
+    markdown += run("matrix", "--format", "markdown", reports / "hostile.json").stdout
+    prose = "\n".join(line for line in markdown.splitlines() if not line.startswith("    "))
+    assert "alert(1)" in prose
+    assert not any(markup in prose for markup in ("<", "[x](", "\n# [", ";|"))
+
+
+def test_the_html_matrix_is_one_safe_file_whose_cells_open(reports):
+    tags, attributes = set(), []
+
+    class Page(HTMLParser):
+        def handle_starttag(self, tag, found):
+            tags.add(tag)
+            attributes.extend(found)
+
+    run("matrix", *reports.glob("*.json"), "--output", reports / "matrix.html")
+    html = read(reports / "matrix.html")
+    Page().feed(html)
+    links = {value for name, value in attributes if name in ("href", "src")}
+    assert not tags & {"script", "link", "img"}
+    assert links == {f"#{value}" for name, value in attributes if name == "id"}
+    assert "FAIL numbers/whole-float (fingerprint, must)" in html
+
+
+def test_the_matrix_counts_vectors(reports):
+    rows = json.loads(
+        run("matrix", "--json", reports / "good.json", reports / "recipe.json").stdout
+    )
+    numbers = [row["groups"]["numbers"] for row in rows["rows"]]
+    assert [(cell["passed"], cell["total"]) for cell in numbers] == [(1, 1), (0, 1)]
+    assert "keeps-point-zero (1)" in run("matrix", reports / "recipe.json").stdout
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html"])
+def test_the_matrix_reads_a_minimal_report_from_another_tool(reports, form):
+    result = {"id": "a/b", "op": "chain", "level": "must", "verdict": "crash", "faults": ["new"]}
+    report = {"format": 1, "suite": {"version": "1.7.0", "digest": None}, "ops": ["chain"]}
+    report |= {"implementation": {"name": "\x1b"}, "skipped": 0, "conforms": False}
+    text = json.dumps(report | {"results": [result]})
+    done = run("matrix", "--format", form, "-", reports / "good.json", stdin=text)
+    assert all(words in done.stdout for words in ("0/1", "U+001B", "different suites"))
+
+
+def test_the_matrix_refuses_other_files(reports):
+    done = run("matrix", "-", stdin='{"format": 1}')
+    assert done.returncode == 2
+    assert "not a JSON report" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "byte", "expected", "got"),
+    [
+        (b'"\xc3\xa9"', b'"\xc3\xa8"', 2, '\xe9"', '\xe8"'),
+        (b'"a"', b'"a\xe2\x80\x8b"', 2, '"', '<U+200B>"'),
+        (b'"\xc3\xa9"', b'"\xe9"', 1, '\xe9"', '<0xE9>"'),
+        (b"{}", b"{}\n", 2, "", "<U+000A>"),
+        (b"1" * 5000 + b"2", b"1" * 5000 + b"3", 5000, "2", "3"),
+    ],
+    ids=range(5),
+)
+def test_the_first_differing_byte_is_marked(right, wrong, byte, expected, got):
+    shown = shown_outputs(right, Reply(wrong), ())
+    column = shown["first_difference"]["column"]
+    assert shown["first_difference"]["byte"] == byte
+    assert (shown["expected"][column:], shown["got"][column:]) == (expected, got)
+    assert column < 50
