@@ -95,7 +95,6 @@ class Case:
         if self.op != "fingerprint" or not isinstance(self.outcome, str):
             return [names]
         shown = [name for name, sign in _SIGNS.items() if sign.search(self.outcome[:200])]
-        # Such a fault may be there and not show, as when a hash has no leading zero to lose.
         choices: dict[object, list[str]] = {}
         for name in shown:
             change = FAULTS[name].change
@@ -104,6 +103,8 @@ class Case:
 
     def fewest(self, names: Names, kept: Names = frozenset()) -> Names:
         """`names`, which reproduce the answer, less each one outside `kept` that is not needed."""
+        if len(names) == 1 and self.is_wrong:
+            return names
         trace = Trace(self, names)
         idle = {
             name

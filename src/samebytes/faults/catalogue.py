@@ -5,8 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from samebytes.faults.entries import (
+    categories,
     chains,
     comparisons,
+    content,
     hashing,
     key_order,
     layout,
@@ -26,8 +28,10 @@ TOPICS: dict[str, list[Fault]] = {
     "Strings": strings.ENTRIES,
     "Layout": layout.ENTRIES,
     "Lost and altered values": values.ENTRIES,
+    "Altered text": content.ENTRIES,
     "Parsing": parsing.ENTRIES,
     "The hash": hashing.ENTRIES,
+    "Categories": categories.ENTRIES,
     "Chains": chains.ENTRIES,
     "Comparing chains": comparisons.ENTRIES,
 }

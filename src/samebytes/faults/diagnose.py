@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from samebytes.faults.case import Case, Work
-from samebytes.faults.catalogue import FAULTS, Names, in_order
+from samebytes.faults.catalogue import FAULTS, Names, in_order, model_with
 from samebytes.faults.search import Search, Theory
 from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
@@ -49,9 +49,26 @@ def _explain(cases: list[Case], suspects: Names, work: Work) -> dict[Case, Names
     barred = frozenset() if accepts else frozenset({"refuses-top-level-scalars"}) - suspects
     theory = Search(cases, suspects, barred, work).run()
     explained = {case: case.fewest(theory.names) for case in wrong if theory.fits(case)}
+    doubtful = {name for name in theory.names if _often_misses(name, theory)}
+    explained = {case: names for case, names in explained.items() if not names & doubtful}
     while lucky := {n for n in theory.names if _may_be_luck(n, theory, explained)}:
         explained = {case: names for case, names in explained.items() if not names & lucky}
     return explained
+
+
+def _often_misses(name: str, theory: Theory) -> bool:
+    """Whether many answers that this fault bears on go unexplained, as when the cause is a fault
+    that is not known but now and then agrees with it."""
+    if FAULTS[name].sign or all(map(theory.fits, theory.traces)):
+        return False
+    without = theory.names - {name}
+    borne_on = [
+        case
+        for case in theory.touched(without)
+        if case.perform(model_with(without)) != theory.traces[case].outcome
+    ]
+    misses = sum(not theory.fits(case) for case in borne_on)
+    return misses > len(borne_on) / (4 if misses > 3 else 2)
 
 
 def _may_be_luck(name: str, theory: Theory, explained: dict[Case, Names]) -> bool:

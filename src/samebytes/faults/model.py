@@ -36,7 +36,7 @@ class Model:
     reorder: Callable[[Members], Members] = steps.same
 
     # Numbers
-    verbatim: Callable[[str], bool] = lambda _: False
+    no_double: Callable[[str], str | None] = lambda _: None  # a text made straight from the input
     read_number: Callable[[str], float] = float
     constant: Callable[[str], str | float] = steps.refuse  # NaN, Infinity and -Infinity
     overflow: Callable[[float], str] = steps.refuse

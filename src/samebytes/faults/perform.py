@@ -98,8 +98,8 @@ def _number(model: Model, spelling: str) -> str:
         double = model.constant(spelling)
         if isinstance(double, str):
             return double
-    elif model.verbatim(spelling):
-        return spelling
+    elif (text := model.no_double(spelling)) is not None:
+        return text
     else:
         double = model.read_number(spelling)
     if math.isinf(double):

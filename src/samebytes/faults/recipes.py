@@ -16,10 +16,10 @@ def _recipe(name: str, tool: str, *faults: str) -> Recipe:
     return Recipe(name, tool, frozenset(" ".join(faults).split()))
 
 
-_REPR = """keeps-point-zero pads-exponent exponent-from-1e16 exponent-below-1e-4
-    keeps-negative-float-zero keeps-large-integers"""
-_PYTHON = f"""{_REPR} sorts-by-code-point overflow-as-infinity accepts-nan last-duplicate-wins
-    guesses-encoding"""
+_FLOATS = """keeps-point-zero pads-exponent exponent-below-1e-4 keeps-negative-float-zero
+    keeps-large-integers"""
+_PYTHON = f"""{_FLOATS} exponent-from-1e16 sorts-by-code-point overflow-as-infinity accepts-nan
+    last-duplicate-wins guesses-encoding"""
 _ASCII = "escapes-non-ascii escapes-delete lone-surrogate-escaped"
 _SPACES = "spaces-after-separators"
 _JAVASCRIPT = """integer-keys-first overflow-as-null lone-surrogate-escaped last-duplicate-wins
@@ -50,9 +50,10 @@ RECIPES = [
         "jq -cS",
         "jq",
         "sorts-by-code-point pads-exponent exponent-after-15-zeros exponent-below-1e-4",
-        "keeps-negative-zero escapes-delete clamps-overflow nan-as-null lone-low-surrogate-replaced",
+        "keeps-negative-zero escapes-delete clamps-overflow nan-as-null",
+        "lone-low-surrogate-replaced",
         "last-duplicate-wins invalid-utf8-replaced-by-sequence accepts-leading-zeros",
-        "accepts-plus-sign accepts-bare-point",
+        "accepts-plus-sign accepts-bare-point accepts-other-white-space",
     ),
     _recipe(
         "Rust's serde_json",
@@ -63,9 +64,9 @@ RECIPES = [
     _recipe(
         "Ruby's JSON.generate over sorted keys",
         "ruby",
-        _REPR,
+        _FLOATS,
         "sorts-by-code-point point-zero-before-exponent last-duplicate-wins accepts-comments",
-        "accepts-unknown-escapes",
+        "accepts-unknown-escapes exponent-from-1e15 pairs-any-escape",
     ),
 ]
 

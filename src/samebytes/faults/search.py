@@ -16,8 +16,9 @@ from samebytes.reference.outcome import REFUSED
 
 _FURTHEST = 3  # moves from the theory; a whole recipe is one move
 _BRANCHING = 20  # about how many faults touch one input
-_WORK_FOR_A_WRONG_ANSWER = 400_000
-_MOST_WORK = 2_500_000
+_LEAST_WORK = 300_000
+_WORK_FOR_A_WRONG_ANSWER = 6_000
+_MOST_WORK = 1_500_000
 
 
 class Theory:
@@ -58,8 +59,8 @@ class Search:
         wrong = [case for case in cases if case.is_wrong]
         # However large the input, there is enough to try each recipe and each fault alone.
         enough = 150 * max(case.cost for case in wrong)
-        allowed = min(_MOST_WORK, _WORK_FOR_A_WRONG_ANSWER * len(wrong))
-        self.limit = work.spent + max(allowed, min(enough, 2 * _MOST_WORK))
+        allowed = min(_MOST_WORK, _LEAST_WORK + _WORK_FOR_A_WRONG_ANSWER * len(wrong))
+        self.limit = work.spent + max(allowed, min(enough, 3 * _MOST_WORK))
 
     def run(self) -> Theory:
         place = {case: index for index, case in enumerate(self.cases)}
@@ -81,7 +82,7 @@ class Search:
                 continue
             if found:
                 outvoted.append(case)
-            if distance < _FURTHEST:
+            if distance < _FURTHEST and not (found and case.outcome is REFUSED):
                 heapq.heappush(queue, (case.cost * _BRANCHING**distance, index, distance + 1))
         self._drop_useless(keeping_idle=False)
         return self.theory
@@ -89,13 +90,13 @@ class Search:
     def _explanations(self, case: Case, distance: int) -> list[Names]:
         """The sets of faults, so many moves from the theory, that reproduce this answer."""
         found: dict[Names, None] = {}
-        held = self.theory.names
+        held, is_telling = self.theory.names, case.outcome is not REFUSED
         for names in self._candidates(case, distance):
             if self.work.spent >= self.limit:
                 break
             if case.is_reproduced_by(names):
                 found[case.fewest(names, kept=held)] = None
-                if len(found) >= 12 or (distance > 1 and len(self.cases) == 1):
+                if len(found) >= 12 or (distance > 1 and len(self.cases) == 1 and is_telling):
                     break
         return [names for names in found if not names & self.barred]
 

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 from samebytes.faults.steps import Digits, digits_of, refuse
@@ -69,3 +70,18 @@ def old_java(magnitude: float) -> Digits:
             nearest = round(exact / step) if low and high else count + high
             return digits_of(f"{nearest}e{place}")
         place -= 1
+
+
+def decimal_pattern(spelling: str) -> str:
+    """Java's DecimalFormat over an exact decimal: `0.#######` in the middle range, else `0E00`."""
+    try:
+        number = Decimal(spelling)
+    except InvalidOperation:  # the exponent is too long
+        refuse()
+    if not number:
+        return "0"
+    if Decimal("1e-21") < number < Decimal("1e21"):
+        return f"{number:.7f}".rstrip("0").rstrip(".")
+    digit, _, exponent = f"{number:.0e}".partition("e")
+    sign = exponent[0] if number > 0 or exponent[0] == "-" else ""
+    return f"{digit}e{sign}{exponent[1:].zfill(2)}"

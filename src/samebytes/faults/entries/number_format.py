@@ -5,7 +5,7 @@ from functools import partial
 
 from samebytes.faults.entries import _floats
 from samebytes.faults.fault import Change, Fault, replace, wrap
-from samebytes.faults.steps import is_integer
+from samebytes.faults.steps import Numeral, is_integer
 
 _LIBRARY = "Write numbers with an RFC 8785 library, or follow the table in NUM-3."
 _SHORTEST = {
@@ -21,6 +21,12 @@ def _rewrites(pattern: str, replacement: str) -> Change:
 def _keep_point_zero(texts: tuple[str, str], text: str) -> str:
     is_float = not is_integer(texts[0]) or text == "-0"  # no integer type holds -0
     return text + ".0" if is_float and is_integer(text) else text
+
+
+def _from_1e15(numeral: Numeral) -> bool:
+    # Just above 1e15, integers and Ruby's fractions are still written in full.
+    spared = is_integer(numeral.spelling) or len(numeral.digits) > 16
+    return numeral.point > (16 if spared else 15)
 
 
 ENTRIES = [
@@ -91,9 +97,7 @@ ENTRIES = [
         "exponent-from-1e15",
         "NUM-3",
         "Exponent form starts at 1e15, not at 1e21.",
-        replace(
-            "too_large", lambda n: n.point > 15 and not (is_integer(n.spelling) and n.point == 16)
-        ),
+        replace("too_large", _from_1e15),
         {"Any": "Write every number below 1e21 in full; `%.15g` does not."},
     ),
     Fault(
@@ -218,10 +222,17 @@ ENTRIES = [
         {"Any": "Do not convert a whole double to an integer; pad its shortest digits with zeros."},
     ),
     Fault(
+        "formats-with-decimal-pattern",
+        "NUM-2",
+        "Numbers get at most seven decimal places, and only one digit if negative or extreme.",
+        replace("no_double", _floats.decimal_pattern),
+        {"Java": "Write the double as ECMAScript does; no `DecimalFormat` pattern can."},
+    ),
+    Fault(
         "keeps-number-spelling",
         "NUM-1",
         "Numbers are copied as they were spelled.",
-        wrap("verbatim", lambda *_: True),
+        replace("no_double", str),
         {
             "Any": "Read each number as a double, and write that.",
             "Go": "Do not write a `json.Number` back as it is.",

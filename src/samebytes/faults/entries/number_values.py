@@ -19,6 +19,10 @@ def _fits(spelling: str, limit: int) -> bool:
     return len(spelling) < 22 and _is_large_integer(spelling) and -(2**63) <= int(spelling) < limit
 
 
+def _copies(test: Callable[[str], bool]) -> Change:
+    return replace("no_double", lambda spelling: spelling if test(spelling) else None)
+
+
 def _refuses(test: Callable[[str, float], bool]) -> Change:
     return wrap("read_number", lambda text, double: refuse() if test(text, double) else double)
 
@@ -32,21 +36,21 @@ ENTRIES = [
         "keeps-large-integers",
         "RULE-1",
         "Integers past 2^53 keep every digit, and are not rounded to a double.",
-        replace("verbatim", _is_large_integer),
+        _copies(_is_large_integer),
         {"Any": _ROUND, "Python": "Parse with `parse_int=float`."},
     ),
     Fault(
         "keeps-64-bit-integers",
         "RULE-1",
         "Integers past 2^53 keep every digit if they fit in 64 bits.",
-        replace("verbatim", lambda spelling: _fits(spelling, 2**64)),
+        _copies(lambda spelling: _fits(spelling, 2**64)),
         {"Any": _ROUND, "Rust": "Write every number through `as_f64()`."},
     ),
     Fault(
         "keeps-signed-64-bit-integers",
         "RULE-1",
         "Integers past 2^53 keep every digit if they fit in a signed 64-bit type.",
-        replace("verbatim", lambda spelling: _fits(spelling, 2**63)),
+        _copies(lambda spelling: _fits(spelling, 2**63)),
         {"Any": _ROUND},
     ),
     Fault(

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 from samebytes.faults.fault import Change, Fault, replace, wrap
 from samebytes.faults.perform import DECODER
-from samebytes.faults.steps import Members, escape
+from samebytes.faults.steps import Members, escape, refuse
 
 _STRICT = {"Any": "Use a strict parser, or turn its extensions off."}
 _UTF8 = "Check that the bytes are UTF-8 before you parse them."
 # A string, even one with no end, so that a search passes over the text once.
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
+_SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]?")
+_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u)([0-9a-fA-F]{4})")
 
 Edit = Callable[[re.Match[str]], str]
 
@@ -39,6 +41,19 @@ def _first_value(_: str, text: str) -> str:
 def _first_wins(members: Members) -> Members:
     first = dict(reversed(members))
     return tuple((name, first[name]) for name in dict(members))
+
+
+def _overwrite_nulls(members: Members) -> Members:
+    kept: dict[str, object] = {}
+    for name, value in members:
+        kept[name] = value if kept.get(name) is None else refuse()
+    return tuple(kept.items())
+
+
+def _force_low_half(pair: re.Match[str]) -> str:
+    if not pair[1] or 0xDC00 <= (unit := int(pair[2], 16)) <= 0xDFFF:
+        return pair[0]
+    return f"{pair[1]}{0xDC00 | unit & 0x3FF:x}"
 
 
 def _replace_each_byte(data: bytes) -> str:
@@ -73,6 +88,13 @@ ENTRIES = [
         {"Any": "Refuse repeats while parsing."},
     ),
     Fault(
+        "null-duplicate-overwritten",
+        "REF-3",
+        "A repeated name is accepted when its earlier value is null.",
+        replace("repeated", _overwrite_nulls),
+        {"Java": "Test with `containsKey`; `put` returns null for a null value too."},
+    ),
+    Fault(
         "keeps-duplicates",
         "REF-3",
         "Two members with one name are both written.",
@@ -86,7 +108,6 @@ ENTRIES = [
         replace("decode", lambda data: data.decode(errors="replace")),
         {
             "JavaScript": 'Decode with `new TextDecoder("utf-8", { fatal: true })`.',
-            "Java": "Decode with `UTF_8.newDecoder()`, not `new String`.",
         },
     ),
     Fault(
@@ -102,6 +123,13 @@ ENTRIES = [
         "Each malformed UTF-8 sequence becomes one U+FFFD, and the text is not refused.",
         replace("decode", _replace_by_lead_byte),
         {"Any": _UTF8},
+    ),
+    Fault(
+        "invalid-utf8-replaced-by-surrogate",
+        "REF-5",
+        "Malformed UTF-8 becomes U+FFFD, one for each encoded surrogate, and is not refused.",
+        replace("decode", lambda data: _SURROGATE.sub(b"\xff", data).decode(errors="replace")),
+        {"Java": "Decode with `UTF_8.newDecoder()`, not `new String`."},
     ),
     Fault(
         "invalid-utf8-dropped",
@@ -123,6 +151,14 @@ ENTRIES = [
         "The input is read as Latin-1, so its UTF-8 is encoded twice.",
         replace("decode", lambda data: data.decode("latin-1")),
         {"Any": "Name UTF-8 when you decode; do not use the platform's default."},
+        in_parser=True,
+    ),
+    Fault(
+        "pairs-any-escape",
+        "REF-1",
+        "Any escape after a high surrogate is taken for the low half of a pair.",
+        wrap("decode", lambda _, text: _PAIR.sub(_force_low_half, text)),
+        {"Ruby": "Check the pairs of surrogate escapes before `JSON.parse`."},
         in_parser=True,
     ),
     Fault(
@@ -194,6 +230,13 @@ ENTRIES = [
         "An unknown escape such as \\q is read as its letter.",
         _inside_strings(r"\\(.)", lambda m: m[0] if m[1] in '"\\/bfnrtu' else m[1]),
         _STRICT,
+    ),
+    Fault(
+        "accepts-other-white-space",
+        "REF-4",
+        "Form feeds and vertical tabs are taken for white space.",
+        _outside_strings(r"[\v\f]", lambda _: " "),
+        {"Any": "Skip only spaces, tabs, line feeds and carriage returns."},
     ),
     Fault(
         "ignores-trailing-text",

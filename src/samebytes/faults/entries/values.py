@@ -1,16 +1,12 @@
 """Values that are dropped, reordered or altered."""
 
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 from samebytes.faults.fault import Change, Fault, replace, wrap
-from samebytes.faults.model import Model
-from samebytes.faults.perform import perform
-from samebytes.faults.steps import Members, Number, refuse, utf8, utf16
+from samebytes.faults.steps import Number, refuse, utf16
 
 _WHOLE = {"Any": "Hash the whole body. To ignore a member, remove it before the call."}
-_AS_IT_IS = {"Any": "Write each string as it is."}
 
 
 def _drops(test: Callable[[str, Any], bool]) -> Change:
@@ -22,17 +18,6 @@ def _drops_at_top(*names: str) -> Change:
         return tuple(m for m in value if m[0] not in names) if type(value) is tuple else value
 
     return wrap("document", drop)
-
-
-def _alters(function: Callable[[str], str]) -> Change:
-    return wrap("content", lambda _, text: function(text))
-
-
-def _renames(function: Callable[[str], str]) -> Change:
-    def rename(_: Members, members: Members) -> Members:
-        return tuple({function(name): value for name, value in members}.items())
-
-    return wrap("members", rename)
 
 
 def _swaps(table: dict[str, str]) -> Change:
@@ -76,13 +61,6 @@ def _lists(_: Any, value: Any) -> Any:
     if value and {name for name, _ in value} == set(map(str, range(len(value)))):
         return [_lists(_, each) for _, each in sorted(value, key=lambda member: int(member[0]))]
     return tuple((name, _lists(_, each)) for name, each in value)
-
-
-def _canonical_inside(text: str) -> str:
-    if not text.startswith(("{", "[")):
-        return text
-    inside = perform(Model(), "canonicalize", utf8(text))
-    return inside.decode() if isinstance(inside, bytes) else text
 
 
 ENTRIES = [
@@ -208,62 +186,6 @@ ENTRIES = [
         "Nulls are dropped from arrays.",
         wrap("elements", lambda _, items: [item for item in items if item is not None]),
         {"Any": "Keep every element."},
-    ),
-    Fault(
-        "normalises-nfc",
-        "STR-4",
-        "Strings are normalised to NFC.",
-        _alters(lambda text: unicodedata.normalize("NFC", text)),
-        _AS_IT_IS,
-    ),
-    Fault(
-        "normalises-nfd",
-        "STR-4",
-        "Strings are normalised to NFD.",
-        _alters(lambda text: unicodedata.normalize("NFD", text)),
-        _AS_IT_IS,
-    ),
-    Fault(
-        "normalises-nfkc",
-        "STR-4",
-        "Strings are normalised to NFKC.",
-        _alters(lambda text: unicodedata.normalize("NFKC", text)),
-        _AS_IT_IS,
-    ),
-    Fault(
-        "normalises-names",
-        "KEY-4",
-        "Names are normalised to NFC.",
-        _renames(lambda name: unicodedata.normalize("NFC", name)),
-        {"Any": "Write each name as it is."},
-    ),
-    Fault(
-        "trims-strings",
-        "STR-4",
-        "White space is trimmed from the ends of strings.",
-        _alters(str.strip),
-        _AS_IT_IS,
-    ),
-    Fault(
-        "normalises-line-ends",
-        "STR-4",
-        "CRLF in a string becomes LF.",
-        _alters(lambda text: text.replace("\r\n", "\n")),
-        _AS_IT_IS,
-    ),
-    Fault(
-        "cuts-strings-at-nul",
-        "STR-4",
-        "A string ends at its first U+0000.",
-        _alters(lambda text: text.partition("\0")[0]),
-        {"C": "Carry each string's length with it."},
-    ),
-    Fault(
-        "canonicalizes-inside-strings",
-        "STR-4",
-        "JSON inside a string is canonicalized too.",
-        _alters(_canonical_inside),
-        {"Any": "Treat a tool call's `arguments` as the string that it is."},
     ),
     Fault(
         "refuses-top-level-scalars",

@@ -1,0 +1,49 @@
+"""The suite's questions, and an implementation's answers to them."""
+
+from functools import cache
+
+from samebytes.faults.catalogue import FAULTS, model_with
+from samebytes.faults.diagnose import Observation, diagnose
+from samebytes.faults.perform import perform
+from samebytes.reference.operations import OPS_OF_KIND
+from samebytes.reference.outcome import right_outcome
+from samebytes.suite.load import input_of, load_suite
+
+CHAIN_OPS = ("chain", "invalidation", "divergence")
+
+
+@cache
+def questions(op):
+    """Each vector's level, input and right outcome."""
+    (vectors,) = (some for kind, some in load_suite().vectors.items() if op in OPS_OF_KIND[kind])
+    inputs = [(vector["level"], input_of(vector["input"])) for vector in vectors]
+    return [(level, given, right_outcome(op, given)) for level, given in inputs]
+
+
+def observe(answer, *ops):
+    return [
+        Observation(op, given, answer(op, given)) for op in ops for _, given, _ in questions(op)
+    ]
+
+
+def having(*names):
+    model = model_with(frozenset(names))
+    return lambda op, given: perform(model, op, given)
+
+
+def ops_of(name):
+    return {"chain": CHAIN_OPS, "hash": ("fingerprint",)}.get(
+        FAULTS[name].scope, ("canonicalize", "fingerprint")
+    )
+
+
+def findings(observations):
+    """The faults that are named, and the wrong answers that are left unexplained."""
+    verdicts = diagnose(observations)
+    unexplained = []
+    for seen, names in zip(observations, verdicts, strict=True):
+        if names:
+            assert having(*names)(seen.op, seen.input) == seen.outcome
+        elif seen.outcome != having()(seen.op, seen.input):
+            unexplained.append(seen)
+    return set().union(*verdicts), unexplained

@@ -1,0 +1,114 @@
+"""The model against the real tools."""
+
+import hashlib
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from faults.answers import findings, questions
+from support import need
+
+from samebytes.faults.diagnose import Observation, diagnose
+from samebytes.faults.recipes import RECIPES, recipe_behind
+from samebytes.reference.outcome import REFUSED
+
+HERE = Path(__file__).parent
+TEXTS = [text for _, text, _ in questions("canonicalize")]
+DUMPS = "Python's json.dumps(sort_keys=True)"
+COMPACT = {"separators": (",", ":")}
+
+
+def dumps(text, **options):
+    try:
+        return json.dumps(json.loads(text), sort_keys=True, **options).encode()
+    except ValueError:
+        return REFUSED
+
+
+def from_hashes(outputs):
+    hashes = [o if o is REFUSED else "sha256:" + hashlib.sha256(o).hexdigest() for o in outputs]
+    return findings([Observation("fingerprint", *pair) for pair in zip(TEXTS, hashes, strict=True)])
+
+
+def assert_is_recipe(named, name):
+    assert recipe_behind(named) == name
+    assert named == next(recipe.faults for recipe in RECIPES if recipe.name == name)
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ({}, DUMPS),
+        (COMPACT, f"{DUMPS}, compact"),
+        ({"ensure_ascii": False}, f"{DUMPS[:-1]}, ensure_ascii=False)"),
+        ({"ensure_ascii": False, **COMPACT}, f"{DUMPS[:-1]}, ensure_ascii=False), compact"),
+    ],
+)
+def test_json_dumps(options, name):
+    named, unexplained = from_hashes(dumps(text, **options) for text in TEXTS)
+    assert {"sorts-by-code-point", "keeps-point-zero"} <= named
+    assert unexplained == []
+    assert_is_recipe(named, name)
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        (["node", "resorted.js"], "JavaScript's JSON.stringify over a re-sorted object"),
+        (["go", "run", "marshal.go"], "Go's encoding/json"),
+    ],
+)
+def test_other_languages(command, name):
+    lines = "".join(text.hex() + "\n" for text in TEXTS)
+    command = [need(command[0]), *command[1:]]
+    answers = subprocess.check_output(command, input=lines, text=True, cwd=HERE, timeout=120)
+    named, unexplained = from_hashes(
+        REFUSED if line == "refused" else bytes.fromhex(line) for line in answers.splitlines()
+    )
+    assert unexplained == []
+    assert_is_recipe(named, name)
+
+
+def test_jq():
+    jq = need("jq")
+    if subprocess.check_output([jq, "--version"], text=True).strip() != "jq-1.6":
+        pytest.skip("later versions of jq write numbers another way")
+    # Valid texts go through one process, since jq 1.6 is slow to start.
+    valid = [text for _, text, right in questions("canonicalize") if right is not REFUSED]
+    lines = subprocess.check_output([jq, "-cS", "."], input=b"\n".join(valid)).splitlines()
+    seen = [Observation("canonicalize", *pair) for pair in zip(valid, lines, strict=True)]
+    named, unexplained = findings(seen)
+    assert (recipe_behind(named), unexplained) == ("jq -cS", [])
+
+
+def test_one_hash_of_a_large_body_gives_the_recipe_away():
+    def call(turns):
+        messages = [{"role": "user", "content": f"¿Y el {n}?\n" * 40} for n in range(turns)]
+        body = json.dumps({"temperature": 1.0, "top_p": 1e-7, "messages": messages}).encode()
+        return [Observation("fingerprint", body, hashlib.sha256(dumps(body)).hexdigest())]
+
+    (names,) = diagnose(call(400))
+    assert set(names) == {
+        "keeps-point-zero",
+        "pads-exponent",
+        "escapes-non-ascii",
+        "spaces-after-separators",
+        "hash-without-prefix",
+    }
+    assert recipe_behind(names) == DUMPS
+    assert diagnose(call(401), suspects=names) == [names]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [],
+        ["keeps-point-zero"],
+        ["keeps-point-zero", "sorts-by-code-point"],  # Python, Ruby and Rust alike
+        ["last-duplicate-wins", "invalid-utf8-replaced", "lone-surrogate-escaped"],
+        ["escapes-html", "escapes-line-separators", "sorts-by-locale", "drops-user"],
+    ],
+)
+def test_no_recipe_is_named_on_thin_evidence(names):
+    assert recipe_behind(names) is None
