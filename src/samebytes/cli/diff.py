@@ -54,6 +54,8 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         yield from difference_lines(row)
     if found:
         yield ""
+    if any(report["from_records"]):
+        yield "Of a record, only the body is compared."
     for side, altered in zip("AB", report["body_altered"], strict=True):
         if altered:
             yield f"The body in {side} was {altered} after it was sent; this is what is left of it."

@@ -60,10 +60,14 @@ def _lines(row: Row) -> Iterator[str]:
         yield "  If the body was redacted or cut for the log, set body_altered in its record."
 
 
+def _fix_in(language: str) -> str:
+    return "Fix" if language == "Any" else f"Fix in {language}"
+
+
 def _causes(summary: dict[str, Any]) -> Iterator[str]:
     for name, fault in summary["faults"].items():
         yield f"{name} ({count(fault['calls'], 'call')}): {fault['cause']}"
-        yield from (f"  {language}: {fix}" for language, fix in fault["fixes"].items())
+        yield from (f"  {_fix_in(language)}: {fix}" for language, fix in fault["fixes"].items())
     if summary["recipe"]:
         yield f"Together these look like {summary['recipe']}."
     if summary["undiagnosed"]:

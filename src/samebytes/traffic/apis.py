@@ -58,10 +58,6 @@ def _web_tool(tool: dict[str, Any]) -> bool:
     return isinstance(kind, str) and kind.startswith(("web_search", "web_fetch"))
 
 
-def _cites(block: dict[str, Any]) -> bool:
-    return "citations" in block and dig(block, ("citations", "enabled")) is True
-
-
 ANTHROPIC = Api(
     name="anthropic",
     version=1,
@@ -71,12 +67,12 @@ ANTHROPIC = Api(
         ("tools", "tools", each(lambda tool: not _deferred(tool) and not _web_tool(tool))),
         ("system", "tools", each(lambda tool: not _deferred(tool) and _web_tool(tool), "web")),
         ("system", "speed", setting),
-        ("system", "messages", whether("citations", _cites)),
+        ("system", "messages", whether("citations", "citations", {"enabled": True})),
         ("system", "system", text_blocks),
         ("messages", "tool_choice", setting),
         ("messages", "thinking", setting),
         ("messages", "output_config", setting),
-        ("messages", "messages", whether("images", lambda block: block.get("type") == "image")),
+        ("messages", "messages", whether("images", "type", "image")),
         ("messages", "output_format", setting),
         ("messages", "context_management", setting),
         ("messages", "messages", content_blocks),

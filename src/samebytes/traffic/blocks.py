@@ -1,21 +1,25 @@
 """A body cut into blocks, in the order that its provider renders them, and their digests."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from orjson import Fragment
+
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.apis import HARMLESS, LEVELS, UNKNOWN, Api
 from samebytes.traffic.pieces import ITEM, REPLY
-from samebytes.traffic.values import InOrder, dig, dump
+from samebytes.traffic.values import dig, dump
 
 # Members that hold more of the envelope. Whatever lies in any other member is content.
 _ENVELOPE = frozenset(
     ("content", "output", "source", "tool_calls", "tools", "function", "format", "json_schema")
 )
+_ENVELOPE_DEPTH = 8
 _TEXT_OR_PARTS = ("content", "output")
 # Bedrock and Vertex end the path differently for a streamed call to the same model.
 _PATH_VERB = re.compile(r"(/invoke(-with-response-stream)?|:(streamR|r)awPredict)$")
@@ -38,6 +42,11 @@ class Block(NamedTuple):
     def slot(self) -> tuple[str, str]:
         """Blocks of one slot stand in for each other: two tools, or two values of a setting."""
         return self.level, ITEM if self.tag == REPLY else self.tag
+
+
+# Block(...) runs Python code, and there are hundreds to a call.
+_block: Callable[[Iterable[str]], Block] = partial(tuple.__new__, Block)
+_Members = list[tuple[dict[str, Any], str]]
 
 
 @dataclass
@@ -67,7 +76,7 @@ def is_stored_outline(stored: Any) -> bool:
 
 
 def restore(stored: dict[str, Any]) -> Outline:
-    blocks = [Block._make(line.split(" ", 3)) for line in stored["digests"]]
+    blocks = [_block(line.split(" ", 3)) for line in stored["digests"]]
     return Outline(
         stored["rules"],
         [block for block in blocks if block.level in LEVELS],
@@ -84,47 +93,51 @@ def cut(api: Api, body: dict[str, Any], url: str | None) -> Outline:
     outline = Outline(api.rules, [], [], next(held, None))
     for level, member, cutter in api.layout:
         if (value := dig(body, member.split("/"))) is not None:
+            blocks = outline.prefix if level in LEVELS else outline.rest
             for pointer, tag, piece in cutter(f"/{member}", value):
-                in_order: list[str] = []
-                seen = _as_seen(api, piece, in_order)
-                _add(outline, level, tag, pointer, seen, bool(in_order))
+                digest, text = _digest(api, f"{level} {tag} ".encode(), piece)
+                outline.texts[digest] = text
+                blocks.append(_block((level, tag, digest, pointer)))
     for pointer, value in _other_members(api, body):
         level = HARMLESS if pointer[1:] in api.harmless or pointer[1:] in api.markers else UNKNOWN
-        _add(outline, level, ITEM, pointer, value, False)
+        digest = sha256(dump(value, sort=True)).hexdigest()[:16]
+        outline.rest.append(Block(level, ITEM, digest, pointer))
     return outline
 
 
-def _add(outline: Outline, level: str, tag: str, pointer: str, value: Any, ordered: bool) -> None:
-    salt = f"{level} {tag} ".encode()
-    text = dump(value, sort=True)
+def _digest(api: Api, salt: bytes, piece: Any) -> tuple[str, bytes]:
+    """With the block as the model sees it: keys sorted, except where their order counts."""
+    in_order: _Members = []
+    seen = _as_seen(api, piece, in_order, _ENVELOPE_DEPTH)
+    text = dump(seen, True)
     digest = sha256(salt + text).hexdigest()[:16]
-    if ordered:
-        digest = sha256(salt + dump(value, sort_all=True)).hexdigest()[:16] + digest[:8]
-    outline.texts[digest] = text
-    (outline.prefix if level in LEVELS else outline.rest).append(Block(level, tag, digest, pointer))
+    if not in_order:
+        return digest, text
+    for holder, name in in_order:
+        holder[name] = Fragment(dump(holder[name]))
+    text = dump(seen, True)
+    return digest + sha256(text).hexdigest()[:8], text
 
 
-def _as_seen(api: Api, node: Any, in_order: list[str], depth: int = 0) -> Any:
-    """Without markers and nulls, with text as a list of parts, and with key order marked."""
-    if depth > 8:  # deeper than any envelope
+def _as_seen(api: Api, node: Any, in_order: _Members, depth: int) -> Any:
+    """A copy without markers and nulls, in which text is always a list of parts."""
+    if type(node) is list and depth:
+        return [_as_seen(api, item, in_order, depth - 1) for item in node]
+    if type(node) is not dict or not depth:
         return node
-    if isinstance(node, list):
-        return [_as_seen(api, item, in_order, depth + 1) for item in node]
-    if not isinstance(node, dict):
-        return node
-    seen = {}
+    seen = node.copy()
     for name, value in node.items():
         if value is None or name in api.markers:
+            del seen[name]
+        elif name in api.in_order:
+            in_order.append((seen, name))
+        elif name not in _ENVELOPE:
             continue
-        if name in api.in_order:
-            in_order.append(name)
-            value = InOrder(value)
-        elif name in _TEXT_OR_PARTS and isinstance(value, str):
+        elif type(value) is str and name in _TEXT_OR_PARTS:
             role = "assistant" if node.get("role") == "assistant" else ""
-            value = [{"type": api.text_part.get(role, "text"), "text": value}]
-        elif name in _ENVELOPE:
-            value = _as_seen(api, value, in_order, depth + 1)
-        seen[name] = value
+            seen[name] = [{"type": api.text_part.get(role, "text"), "text": value}]
+        else:
+            seen[name] = _as_seen(api, value, in_order, depth - 1)
     return seen
 
 

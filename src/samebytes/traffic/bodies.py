@@ -55,7 +55,7 @@ def _only_call(reader: Reader, path: Named) -> Call:
         call = calls[0]
     else:
         call = Call(body=value if isinstance(value, dict | list) else text.decode(), is_bare=True)
-    call.file, call.line = name, 1
+    call.file = name
     return call
 
 
@@ -82,13 +82,14 @@ def diff_report(old: Call, new: Call) -> dict[str, Any]:
         "format": 1,
         "same_fingerprint": old_fp == new_fp,
         "fingerprints": [old_fp, new_fp],
+        "from_records": [not old.is_bare, not new.is_bare],
         "body_altered": [old.altered, new.altered],
         "differences": [found.row(show_text=True) for found in differences(old_body, new_body)],
     }
 
 
 def _body_of(call: Call) -> tuple[Any, str]:
-    place = where(call.place())
+    place = where(call.place()) if call.line else call.file
     if call.body is None:
         raise Problem(f"{place}: this record has no body; record with keep_body=True, or try drift")
     try:

@@ -24,8 +24,11 @@ class Parting(NamedTuple):
 def parting(old: Outline, new: Outline) -> Parting | None:
     """None when the blocks of one lead those of the other, as far as the bodies show them."""
     hidden = tuple(f"/{member}" for member in (old.held, new.held) if member)
-    was = [block for block in old.prefix if not block.pointer.startswith(hidden)]
-    now = [block for block in new.prefix if not block.pointer.startswith(hidden)]
+    was, now = old.prefix, new.prefix
+    if hidden:
+        was, now = (
+            [b for b in blocks if not b.pointer.startswith(hidden)] for blocks in (was, now)
+        )
     for index, (before, after) in enumerate(zip(was, now, strict=False)):
         if before.digest != after.digest:
             return Parting(_kind(was[index:], now[index:]), before, after)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from samebytes._text import clip
@@ -89,7 +90,8 @@ class CacheWatch:
 
         whole = Difference(parted.block.pointer, parted.kind)
         if parted.kind == "changed":
-            return next(inside(parted.old, parted.new, text_of, body), whole)
+            with suppress(InputError):  # nested too deeply to look inside
+                return next(inside(parted.old, parted.new, text_of, body), whole)
         if self._show_text and (text := text_of(parted.block.digest)):
             value = decode(text)
             return (

@@ -160,14 +160,17 @@ def _from_har(entry: Any) -> Call | NotACall | None:
 
 
 def bare_url(url: str) -> str | None:
-    """Without the query, the fragment, a user's name and a password."""
+    """Without the query, the fragment, a user's name and a password. None if malformed."""
     try:
         parts = urlsplit(url)
         if not parts.netloc and "@" in parts.path.partition("/")[0]:  # user:password@host/path
             parts = urlsplit(f"//{url}")
+        host = parts.netloc.rpartition("@")[2]
+        bare = parts._replace(netloc=host, query="", fragment="").geturl()
+        _ = urlsplit(bare).port  # raises if a slash in a password made it look like the host
     except ValueError:
         return None
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
+    return bare
 
 
 def _member_text(source: str, wanted: str) -> str | None:

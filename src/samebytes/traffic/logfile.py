@@ -29,6 +29,9 @@ class LogFile:
                 _keep_to_owner(descriptor)
             with _turn_to_append(descriptor):
                 self._write(descriptor, line)
+        except OSError:
+            self._may_be_torn = True
+            raise
         finally:
             os.close(descriptor)
 
@@ -38,7 +41,6 @@ class LogFile:
             line = b"\n" + line
         # One write, never finished by a second: another process's line could come between.
         if os.write(descriptor, line) < len(line):
-            self._may_be_torn = True
             raise OSError(f"only part of a record fitted in {self._path}; the disk may be full")
 
     def _ends_within_a_line(self, descriptor: int) -> bool:

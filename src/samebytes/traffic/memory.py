@@ -4,12 +4,11 @@ A set of remembered calls is an int with one bit for each, so a search costs the
 many of them share a block.
 """
 
+import marshal
 from array import array
 from collections import OrderedDict, deque
-from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple
-
-import orjson
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from samebytes.traffic.blocks import Block, Outline, restore
 from samebytes.traffic.pieces import ITEM, REPLY
@@ -18,11 +17,14 @@ MAX_CALLS = 2000
 MAX_BLOCKS = 100_000
 MAX_SESSION_BYTES = 24 * 2**20
 MAX_TEXT_BYTES = 24 * 2**20
+# Key n is held by the calls whose count of message blocks has binary digit n set.
+_SIZE_KEYS = range(32)
+_LONG_BLOCK_BYTES = 200  # a block with a very long pointer counts as several
 _ENTRY_BYTES = 300  # roughly what Python spends on one entry of a Recent
 
 
 class Recent:
-    """A mapping to bytes that forgets what was least recently put."""
+    """A mapping to bytes that forgets what was least recently updated."""
 
     def __init__(self, capacity: int) -> None:
         self._entries: OrderedDict[Hashable, bytes] = OrderedDict()
@@ -31,11 +33,12 @@ class Recent:
     def get(self, key: Hashable) -> bytes | None:
         return self._entries.get(key)
 
-    def put(self, key: Hashable, data: bytes) -> None:
-        if (old := self._entries.pop(key, None)) is not None:
-            self._room += len(old) + _ENTRY_BYTES
-        self._entries[key] = old if old == data else _tight(data)
-        self._room -= len(data) + _ENTRY_BYTES
+    def update(self, entries: Mapping[Any, bytes]) -> None:
+        for key, data in entries.items():
+            if (old := self._entries.get(key)) != data:
+                self._room -= len(data) + _ENTRY_BYTES if old is None else len(data) - len(old)
+                self._entries[key] = _tight(data)
+            self._entries.move_to_end(key)
         while self._room < 0:
             self._room += len(self._entries.popitem(last=False)[1]) + _ENTRY_BYTES
 
@@ -70,7 +73,7 @@ class Memory:
         if session is not None and (packed := self._sessions.get(hash((session, outline.rules)))):
             return _unpacked(packed, "session")
         leading = [self._holders.get(key, 0) for key in _leading_keys(outline)]
-        history = {_message_key(outline, block) for block in _history(outline)}
+        history = _message_keys(outline, _history(outline))
         continued = _in_most(self._holders.get(key, 0) for key in history)
         candidates = self._with_fewest_messages(continued) if continued else leading[0]
         if not candidates:
@@ -80,20 +83,20 @@ class Memory:
         return _unpacked(self._latest(candidates).packed, "history" if continued else "prefix")
 
     def remember(self, number: int, outline: Outline, session: str | None) -> None:
-        packed = _tight(orjson.dumps([number, outline.stored()]))
+        packed = marshal.dumps([number, outline.stored()])
         if session is not None:
-            self._sessions.put(hash((session, outline.rules)), packed)
-        for digest, text in outline.texts.items():
-            self.texts.put(digest, text)
-        blocks = len(outline.prefix) + len(outline.rest)
+            self._sessions.update({hash((session, outline.rules)): packed})
+        self.texts.update(outline.texts)
+        blocks = max(len(outline.prefix) + len(outline.rest), len(packed) // _LONG_BLOCK_BYTES)
         while self._calls and (len(self._calls) >= MAX_CALLS or self._blocks + blocks > MAX_BLOCKS):
             self._forget_oldest()
         messages = _messages(outline)
-        keys = {*_leading_keys(outline), *(_message_key(outline, block) for block in messages)}
-        keys.update(_size_key(bit) for bit in range(32) if len(messages) >> bit & 1)
+        keys = {*_leading_keys(outline), *_message_keys(outline, messages)}
+        keys.update(bit for bit in _SIZE_KEYS if len(messages) >> bit & 1)
         bit = 1 << self._count % MAX_CALLS
+        holders = self._holders
         for key in keys:
-            self._holders[key] = self._holders.get(key, 0) | bit
+            holders[key] = holders[key] | bit if key in holders else bit
         self._calls.append(_Remembered(packed, array("q", keys), blocks))
         self._count += 1
         self._blocks += blocks
@@ -107,8 +110,8 @@ class Memory:
                 self._holders[key] = others
 
     def _with_fewest_messages(self, calls: int) -> int:
-        for bit in reversed(range(32)):
-            calls = calls & ~self._holders.get(_size_key(bit), 0) or calls
+        for bit in reversed(_SIZE_KEYS):
+            calls = calls & ~self._holders.get(bit, 0) or calls
         return calls
 
     def _latest(self, calls: int) -> _Remembered:
@@ -135,7 +138,7 @@ def _in_most(sets: Iterable[int]) -> int:
 
 
 def _unpacked(packed: bytes, by: str) -> Earlier:
-    number, stored = orjson.loads(packed)
+    number, stored = marshal.loads(packed)
     return Earlier(number, restore(stored), by)
 
 
@@ -148,13 +151,8 @@ def _leading_keys(outline: Outline) -> Iterator[int]:
         yield key
 
 
-def _message_key(outline: Outline, block: Block) -> int:
-    return hash((outline.rules, block.digest))
-
-
-def _size_key(bit: int) -> int:
-    """Held by the calls whose count of message blocks has that binary digit set."""
-    return bit
+def _message_keys(outline: Outline, blocks: list[Block]) -> set[int]:
+    return {hash((block.digest, outline.rules)) for block in blocks}
 
 
 def _messages(outline: Outline) -> list[Block]:

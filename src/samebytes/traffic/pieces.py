@@ -10,6 +10,8 @@ from samebytes.reference.errors import pointer_to
 ITEM = "item"
 REPLY = "reply"  # an item that the model wrote
 
+_ROLE_AND_CONTENT = {"role", "content"}
+
 Piece = tuple[str, str, Any]  # pointer, tag, value
 Cutter = Callable[[str, Any], Iterator[Piece]]  # takes a member's pointer and value
 Test = Callable[[dict[str, Any]], object]
@@ -36,44 +38,46 @@ def text_blocks(pointer: str, value: Any) -> Iterator[Piece]:
 def content_blocks(pointer: str, messages: Any) -> Iterator[Piece]:
     """Each block carries its role and nothing else of its turn, so split turns equal one."""
     for place, message in _items(pointer, messages):
-        if not isinstance(message, dict):
+        if type(message) is not dict:
             yield place, ITEM, message
             continue
-        role = message.get("role")
+        role, content = message.get("role"), message.get("content")
         tag = REPLY if role == "assistant" else ITEM
-        for inner, block in _items(f"{place}/content", message.get("content")):
-            yield inner, tag, {**_as_block(block), "role": role}
+        if type(content) is list:
+            for index, block in enumerate(content):
+                yield f"{place}/content/{index}", tag, {**_as_block(block), "role": role}
+        else:
+            yield f"{place}/content", tag, {**_as_block(content), "role": role}
 
 
 def beside_content(pointer: str, messages: Any) -> Iterator[Piece]:
     """What `content_blocks` leaves out."""
-    for place, message in _items(pointer, messages):
-        if isinstance(message, dict):
+    for index, message in enumerate(messages if type(messages) is list else ()):
+        if type(message) is dict and not message.keys() <= _ROLE_AND_CONTENT:
             for name, value in message.items():
-                if name not in ("role", "content") and value is not None:
-                    yield place + pointer_to([name]), ITEM, value
+                if name not in _ROLE_AND_CONTENT and value is not None:
+                    yield pointer + pointer_to([index, name]), ITEM, value
 
 
-def whether(tag: str, test: Test) -> Cutter:
-    """A setting that is on when any content block passes the test. It points at the first."""
+def whether(tag: str, member: str, value: object) -> Cutter:
+    """A setting that is on when any content block has this member. It points at the first."""
+
+    def search(blocks: list[Any], depth: int) -> str | None:
+        for index, block in enumerate(blocks):
+            if type(block) is not dict:
+                continue
+            if block.get(member) == value:
+                return f"/{index}"
+            inner = block.get("content")
+            if type(inner) is list and depth and (path := search(inner, depth - 1)):
+                return f"/{index}/content{path}"
+        return None
 
     def cutter(pointer: str, messages: Any) -> Iterator[Piece]:
-        if path := _path_to_block(messages, test, depth=3):
+        if type(messages) is list and (path := search(messages, depth=3)):
             yield pointer + path, tag, True
 
     return cutter
-
-
-def _path_to_block(blocks: Any, test: Test, depth: int) -> str | None:
-    for index, block in enumerate(blocks if isinstance(blocks, list) else ()):
-        if not isinstance(block, dict):
-            continue
-        if test(block):
-            return f"/{index}"
-        inner = block.get("content")
-        if depth and type(inner) is list and (path := _path_to_block(inner, test, depth - 1)):
-            return f"/{index}/content{path}"
-    return None
 
 
 def leading_instructions(pointer: str, messages: Any) -> Iterator[Piece]:

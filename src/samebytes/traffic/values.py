@@ -9,15 +9,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 import orjson
 
 from samebytes.reference.canonical import checked
-from samebytes.reference.parse import RepeatedName, parse
+from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 
-_LONGEST_FINITE_INTEGER = 310
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 
 
@@ -25,17 +25,8 @@ class _NotFinite(float):
     """orjson would write a plain NaN or infinity as null. It refuses a subclass."""
 
 
-class InOrder:
-    """A part of a value whose key order `dump` keeps even while it sorts the rest."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-
 def _integer(digits: str) -> int | float:
-    return int(digits) if len(digits) <= _LONGEST_FINITE_INTEGER else _NotFinite("inf")
+    return int(digits) if len(digits) < 300 or math.isfinite(float(digits)) else _NotFinite("inf")
 
 
 def _fraction(spelling: str) -> int | float:
@@ -76,45 +67,24 @@ def after_space(text: str, position: int) -> int:
     return found.start() if found else len(text)
 
 
-def dump(value: Any, *, sort: bool = False, sort_all: bool = False) -> bytes:
+def dump(value: Any, sort: bool = False) -> bytes:
     """Compact JSON that differs when the values do. What the spec refuses is an InputError."""
-    option = orjson.OPT_SORT_KEYS if sort or sort_all else 0
-    default = _unwrapped if sort_all else _as_sent
+    option = orjson.OPT_SORT_KEYS if sort else 0
     try:
-        return orjson.dumps(value, default, option)
+        return orjson.dumps(value, None, option)
     except orjson.JSONEncodeError:
-        checked(_without_wrappers(value))
-        return orjson.dumps(_with_integers_spelled(value), default, option)
+        pass
+    with suppress(orjson.JSONEncodeError):
+        return orjson.dumps(_with_integers_spelled(value, MAX_DEPTH), None, option)
+    return dump(checked(value))  # which raises the refusal
 
 
-def _unwrapped(part: InOrder) -> Any:
-    return part.value
-
-
-def _as_sent(part: InOrder) -> orjson.Fragment:
-    return orjson.Fragment(orjson.dumps(part.value))
-
-
-def _without_wrappers(value: Any, depth: int = 0) -> Any:
-    if isinstance(value, InOrder):
-        return value.value
-    if depth > 255:  # `checked` refuses it long before this
-        return value
-    if isinstance(value, dict):
-        return {name: _without_wrappers(member, depth + 1) for name, member in value.items()}
-    if isinstance(value, list):
-        return [_without_wrappers(item, depth + 1) for item in value]
-    return value
-
-
-def _with_integers_spelled(value: Any) -> Any:
+def _with_integers_spelled(value: Any, depth: int) -> Any:
     """orjson writes no integer past 64 bits by itself."""
-    if isinstance(value, InOrder):
-        return InOrder(_with_integers_spelled(value.value))
-    if isinstance(value, dict):
-        return {name: _with_integers_spelled(member) for name, member in value.items()}
-    if isinstance(value, list):
-        return list(map(_with_integers_spelled, value))
+    if isinstance(value, dict) and depth:
+        return {name: _with_integers_spelled(item, depth - 1) for name, item in value.items()}
+    if isinstance(value, list) and depth:
+        return [_with_integers_spelled(item, depth - 1) for item in value]
     return orjson.Fragment(str(value)) if type(value) is int else value
 
 

@@ -21,7 +21,10 @@ MAX_UNEXPLAINED = 8
 _LEAST_BYTES = 2**10
 
 _OUR_LIMITS = ("too-deep", "too-large")  # another implementation may accept these
-_DIGEST = re.compile(r"\s?([\w-]{1,10}[:=-])?[A-Za-z0-9+/_-]{24,128}={0,2}( +-)?\s{0,2}", re.ASCII)
+# Hex or base64, perhaps with an algorithm's name before it and what sha256sum prints after it.
+_DIGEST = re.compile(
+    r"(?ai)((sha|md|blake)[\w-]{1,6}[:=-])?([0-9a-f]{8,128}|[\w+/-]{43}=?)( +-)?\s{0,2}"
+)
 
 
 class Verifier:

@@ -1,0 +1,71 @@
+"""Bodies and logs for the tests of the traffic commands."""
+
+import json
+from typing import NamedTuple
+
+from click.testing import CliRunner
+
+import samebytes
+from samebytes.cli import samebytes as commands
+
+SECRET = "the patient has gout"
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+    @property
+    def verdicts(self):
+        return [row["verdict"] for row in self.rows]
+
+
+def command(*arguments, stdin=None):
+    """In this process, which is quicker. Whatever would be a traceback is raised."""
+    done = CliRunner().invoke(commands, list(map(str, arguments)), stdin, catch_exceptions=False)
+    return Done(done.exit_code, done.stdout, done.stderr)
+
+
+def lines(entries):
+    return "".join(json.dumps(entry) + "\n" for entry in entries)
+
+
+def user(content):
+    return {"role": "user", "content": content}
+
+
+def assistant(content):
+    return {"role": "assistant", "content": content}
+
+
+def schema(*names):
+    return {"type": "object", "properties": {name: {"type": "string"} for name in names}}
+
+
+def chat(*messages, **members):
+    return {"model": "gpt", "messages": list(messages or [user(SECRET)]), **members}
+
+
+def claude(*messages, **members):
+    return chat(*messages, **{"model": "claude", **members})
+
+
+def record(body, **members):
+    """A right record, with its body."""
+    text = body if isinstance(body, str) else json.dumps(body)
+    fixed = dict.fromkeys(("template_version", "requested_model", "response_model"))
+    return {"request_fp": samebytes.fingerprint_json(text), **fixed, "body": text, **members}
+
+
+def recorded(body, **labels):
+    """What the Recorder writes when it keeps no body."""
+    records = []
+    recorder = samebytes.Recorder(records.append)
+    with recorder.labels(**labels):
+        recorder.record(body)
+    return records[0]

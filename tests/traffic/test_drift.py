@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+from .samples import SECRET, chat, claude, command, lines, record, recorded, schema, user
+
+
+@pytest.fixture
+def drift(tmp_path):
+    def drift(old, new, flags=("--jsonl",)):
+        for name, log in (("a", old), ("b", new)):
+            (tmp_path / name).write_text(log if isinstance(log, str) else lines(log))
+        return command("drift", *flags, tmp_path / "a", tmp_path / "b")
+
+    return drift
+
+
+def four(digit, template="t1", model="r1", **members):
+    """Only the members that the spec requires."""
+    fixed = {"template_version": template, "requested_model": "m", "response_model": model}
+    return {"request_fp": "sha256:" + str(digit) * 64, **fixed, **members}
+
+
+def with_schema(*names):
+    return claude(tools=[{"name": "f", "input_schema": schema(*names)}])
+
+
+def places(row):
+    return [f"{found['pointer']} {found['kind']}" for found in row["differences"]]
+
+
+@pytest.mark.parametrize(
+    ("new", "verdict", "look_at", "status"),
+    [
+        (four(1), "same-request", "provider", 0),
+        (four(1, "t2"), "same-request", "provider", 0),
+        (four(2), "request-changed", "pipeline", 1),
+        (four(2, "t2"), "template-changed", "template", 0),
+    ],
+)
+def test_four_members_are_enough(drift, new, verdict, look_at, status):
+    done = drift([four(1)], [new])
+    assert [(r["case"], r["verdict"], r["look_at"]) for r in done.rows] == [(1, verdict, look_at)]
+    assert done.status == status
+
+
+def test_it_says_what_changed_at_the_provider_and_what_it_cannot_see(drift):
+    out = drift([four(1), four(2)], [four(1, model="r2"), four(3)], flags=()).out
+    assert "response_model went from r1 to r2" in out
+    assert "cannot show whether the model saw another key order" in out
+    assert "cannot show where" in out
+    assert "2 cases: 1 same-request, 1 request-changed" in out
+
+
+def test_cases_pair_in_any_order_and_repeats_in_order(drift):
+    old = [four(1, case="x"), four(2, case="x"), four(3, case=7), four(4, case="gone")]
+    new = [four(5, case="come"), four(3, custom_id="7"), four(1, case="x"), four(2, case="x")]
+    done = drift(old, new)
+    assert [(row["case"], row["calls"]) for row in done.rows] == [
+        ("x", [1, 3]),
+        ("x", [2, 4]),
+        ("7", [3, 2]),
+        ("gone", [4, None]),
+        ("come", [None, 1]),
+    ]
+    assert (done.verdicts, done.status) == (["same-request"] * 3 + ["unpaired"] * 2, 1)
+
+
+def test_only_the_last_attempt_counts_even_with_calls_between(drift):
+    failed = {"model": None, "status": 429}
+    new = [four(1, **failed), four(2), four(1, attempt=2, **failed), four(1, attempt=3)]
+    assert [row["calls"] for row in drift([four(1), four(2)], new).rows] == [[1, 4], [2, 2]]
+
+
+def test_a_retry_whose_first_attempt_was_not_logged_replaces_nothing(drift):
+    assert drift([four(1), four(2)], [four(1), four(2, attempt=2)]).verdicts == ["same-request"] * 2
+
+
+def test_a_redirect_is_not_a_second_call(drift):
+    assert drift([four(1)], [four(1, status=307), four(1)]).verdicts == ["same-request"]
+
+
+def test_a_torn_line_keeps_its_position(drift):
+    done = drift([four(1), four(2), four(3)], lines([four(1)]) + '{"req\n' + lines([four(3)]))
+    assert (done.verdicts, done.status) == (["same-request", "unpaired", "same-request"], 2)
+
+
+@pytest.mark.parametrize(
+    ("logged", "pointer"), [(record, "/tools/0/input_schema/properties"), (recorded, "/tools/0")]
+)
+def test_key_order_counts_only_where_the_model_sees_it(drift, logged, pointer):
+    body = with_schema("a", "b")
+    respelled = json.dumps(dict(reversed(body.items())) | {"top_p": 1.0})
+    old = [logged(body), logged(body | {"top_p": 1})]
+    done = drift(old, [logged(with_schema("b", "a")), logged(respelled)])
+    assert (done.verdicts, done.status) == (["key-order", "same-request"], 1)
+    assert places(done.rows[0]) == [f"{pointer} key-order"]
+    assert done.rows[1]["key_order_checked"]
+
+
+def test_records_without_bodies_say_where(drift):
+    old, new = chat(user("a"), user("b"), seed=1), chat(user("x"), user("a"), user("b"), seed=2)
+    [row] = drift([recorded(old)], [recorded(new)]).rows
+    assert places(row) == ["/messages/0 added", "/seed changed"]
+
+
+def test_blocks_of_other_rules_are_not_compared(drift):
+    new = recorded(with_schema("b", "a"))
+    new["blocks"]["rules"] = "anthropic/2"
+    [row] = drift([recorded(with_schema("a", "b"))], [new]).rows
+    assert (row["verdict"], row["key_order_checked"]) == ("same-request", False)
+
+
+def test_seeds_that_share_a_fingerprint_are_mentioned(drift):
+    [row] = drift([chat(seed=2**63)], [chat(seed=2**63 + 1)]).rows
+    assert (row["verdict"], places(row)) == ("same-request", ["/seed precision"])
+
+
+def test_a_wrong_logged_hash_does_not_hide_a_change(drift):
+    [row] = drift([four(1, body=chat(user("a")))], [four(1, body=chat(user("b")))]).rows
+    assert (row["verdict"], row["fingerprints_contradict_bodies"]) == ("request-changed", True)
+
+
+def test_a_redacted_body_is_not_evidence(drift):
+    masked = record(chat()) | {"body": "{}", "body_altered": "redacted"}
+    assert drift([record(chat())], [masked]).verdicts == ["same-request"]
+
+
+@pytest.mark.parametrize("form", [[], ["--json"], ["--jsonl"]])
+def test_text_is_shown_only_on_request(drift, form):
+    logs = [chat()], [chat(user(SECRET + "\n"))]
+    assert SECRET not in drift(*logs, flags=form).out
+    assert SECRET in drift(*logs, flags=[*form, "--show-text"]).out
