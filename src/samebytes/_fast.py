@@ -5,6 +5,7 @@ with a name above U+FFFF, any type that is not exactly a built-in) and has the r
 those. The reference also words every refusal.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from samebytes.reference.parse import MAX_DEPTH, parse
 
 _EXACT_INTEGERS = 2**53
 # ECMAScript writes these magnitudes in full, and orjson with an exponent.
-_SPELLED_IN_FULL = (b"e-6", b"e+16", b"e+17", b"e+18", b"e+19", b"e+20")
+_SPELLED_IN_FULL = re.compile(rb"e(?:-6|\+1[6-9]|\+20),")
 _BULK_LENGTH = 16
 
 
@@ -67,7 +68,8 @@ def _orjson() -> _Orjson:
     return _Orjson(orjson.dumps, orjson.Fragment, orjson.OPT_SORT_KEYS, spelling == expected)
 
 
-# The two loops repeat their dispatch, because a call for each item would double their time.
+# Each loop copies its container only if something in it has to be replaced. They repeat their
+# dispatch, because a call for each item would double their time.
 def _object(value: dict[str, Any], depth: int) -> object:
     if depth >= MAX_DEPTH:
         return _by_reference(value, depth)
@@ -97,16 +99,21 @@ def _array(value: list[Any], depth: int) -> Any:
         return _by_reference(value, depth)
     if len(value) >= _BULK_LENGTH and type(value[0]) is float and set(map(type, value)) == {float}:
         return _floats(value, depth)
-    ready: list[object] = []
+    ready, index = value, -1
     for item in value:
+        index += 1  # most arrays are so short that enumerate() is the slower way
         if type(item) is str:
-            ready.append(item)
-        elif type(item) is dict:
-            ready.append(_object(item, depth + 1))
+            continue
+        if type(item) is dict:
+            new = _object(item, depth + 1)
         elif type(item) is list:
-            ready.append(_array(item, depth + 1))
+            new = _array(item, depth + 1)
         else:
-            ready.append(_other(item, depth + 1))
+            new = _other(item, depth + 1)
+        if new is not item:
+            if ready is value:
+                ready = value.copy()
+            ready[index] = new
     return ready
 
 
@@ -135,15 +142,13 @@ def _floats(value: list[float], depth: int) -> object:
     text = _orjson().dumps(value)[1:-1] + b","
     if b"n" in text:  # null, for NaN or infinity
         return _by_reference(value, depth)
-    text = text.replace(b".0,", b",").replace(b"-0,", b"0,")[:-1]
-    if b"e" in text:
-        text = b",".join(
-            [
-                rfc8785.dumps(float(number)) if number.endswith(_SPELLED_IN_FULL) else number
-                for number in text.split(b",")
-            ]
-        )
-    return _orjson().fragment(b"[" + text + b"]")
+    text = text.replace(b".0,", b",").replace(b"-0,", b"0,")
+    pieces, done = [b"["], 0
+    for exponent in _SPELLED_IN_FULL.finditer(text):
+        start, end = text.rfind(b",", 0, exponent.start()) + 1, exponent.end() - 1
+        pieces += text[done:start], rfc8785.dumps(float(text[start:end]))
+        done = end
+    return _orjson().fragment(b"".join([*pieces, text[done:-1], b"]"]))
 
 
 def _by_reference(value: object, depth: int) -> object:

@@ -1,0 +1,102 @@
+"""Every task that a developer runs. `nox` alone runs the checks, and `nox -l` lists the rest."""
+
+import os
+import shutil
+import tomllib
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nox
+
+ROOT = Path(__file__).resolve().parent
+STARTERS = {path.stem: path for path in sorted(ROOT.glob("src/samebytes/starters/*.toml"))}
+
+
+def group(name: str) -> tuple[str, ...]:
+    return nox.project.dependency_groups(nox.project.load_toml(ROOT / "pyproject.toml"), name)
+
+
+def need(session: nox.Session, *programs: str) -> None:
+    """Skip the session without these programs, or fail it when CI is set."""
+    if missing := [program for program in programs if not shutil.which(program)]:
+        (session.error if os.environ.get("CI") else session.skip)(f"needs {', '.join(missing)}")
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff, on all Python."""
+    session.install(*group("lint"))
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """mypy --strict, on the source."""
+    session.install(*group("types"), "-e", ".")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """pytest. Arguments after -- go to it."""
+    session.install(*group("test"), "-e", ".")
+    session.run("pytest", "--numprocesses", "auto", "--dist", "worksteal", *session.posargs)
+
+
+@nox.session
+def wheel(session: nox.Session) -> None:
+    """Install the built wheel, and then a git URL, and use each away from the checkout."""
+    with TemporaryDirectory() as folder, session.chdir(folder):
+        session.run("pip", "wheel", "--quiet", "--no-deps", str(ROOT))
+        session.install(*group("pinned"), *map(str, Path().glob("*.whl")))
+        session.run("samebytes", "check", "--strict", "--reference", "--report", "report.json")
+        session.run("samebytes", "matrix", "report.json", "--output", "matrix.html")
+        session.run("samebytes", "vendor", "vectors")
+        session.run("samebytes", "check", "--reference", "--op", "chain", "--vectors", "vectors")
+        if not (ROOT / ".git").exists():
+            session.skip("the git URL needs a clone")
+        need(session, "git")
+        session.install("--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+        session.run("samebytes", "check", "--strict", "--reference")
+
+
+@nox.session
+@nox.parametrize("language", list(STARTERS), ids=list(STARTERS))
+def starter(session: nox.Session, language: str) -> None:
+    """From `init` in an empty folder: build, lint, test, check and fuzz."""
+    steps = tomllib.loads(STARTERS[language].read_text(encoding="utf-8"))
+    need(session, *steps["needs"], *steps["lint_needs"])
+    session.install(*group("pinned"), ".")
+    with TemporaryDirectory() as folder, session.chdir(folder):
+        session.run("samebytes", "init", language, ".")
+        for command in (*steps["build"], *steps["lint"], *steps["test"]):
+            session.run(*command, external=True)
+        excuses = [f"--known-failures={path}" for path in Path().glob("known-failures.txt")]
+        adapter = ["--", *steps["adapter"]]
+        session.run("samebytes", "check", "--strict", *excuses, *adapter)
+        session.run("samebytes", "fuzz", "--seed", "1", "--count", "1000", *adapter)
+        session.run("samebytes", "fuzz", "--seed", "1", "--numbers", "50000", *adapter)
+
+
+@nox.session(default=False)
+def vectors(session: nox.Session) -> None:
+    """Fill in new vectors; refresh the manifest, the spec's examples and the page of faults."""
+    session.install(*group("test"), "-e", ".")
+    session.run("python", "tests/suite/fill.py")
+    session.run("python", "tests/faults/page.py")
+
+
+@nox.session(default=False)
+def peers(session: nox.Session) -> None:
+    """Check other people's libraries, and write docs/scoreboard.md."""
+    session.install(*group("bench"), ".")
+    session.run("python", "tests/peers/scoreboard.py", *session.posargs)
+
+
+@nox.session(default=False)
+def bench(session: nox.Session) -> None:
+    """Measure what docs/performance.md reports. Name scripts after -- to run only those."""
+    session.install(*group("bench"), ".")
+    for name in session.posargs or ("fingerprints", "scaling", "validator", "traffic"):
+        session.run("python", f"tests/benchmarks/{name}.py")
