@@ -1,0 +1,98 @@
+"""The scoreboard's tables, from the rows of `samebytes matrix --json`."""
+
+from typing import NamedTuple
+
+SCOPES = {"rfc8785": "RFC 8785", "ruling": "Rulings", "parser": "Parser"}
+UNEXPLAINED = "no known cause"
+
+
+class Score(NamedTuple):
+    peer: dict
+    row: dict  # of the matrix
+    faults: dict  # the report's notes on each fault
+
+    @property
+    def title(self):
+        return self.row["name"] + ("" if self.peer["claims_rfc8785"] else " †")
+
+    @property
+    def failures(self):
+        return [failure for group in self.row["groups"].values() for failure in group["failures"]]
+
+    def scope(self, name):
+        return self.faults[name]["scope"] if name in self.faults else UNEXPLAINED
+
+    def failing(self, scope):
+        return sum(scope in map(self.scope, f["faults"] or [None]) for f in self.failures)
+
+    def causes(self, scope):
+        named = (cause for cause in self.row["causes"] if self.scope(cause["name"]) == scope)
+        return ", ".join(f"`{cause['name']}` ({cause['vectors']})" for cause in named)
+
+
+def table(head, rows):
+    lines = [head, ["---"] * len(head), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def overview(scores):
+    columns = [*SCOPES, UNEXPLAINED]
+    head = ["Language", "Library", "Conforms", *SCOPES.values(), UNEXPLAINED.capitalize()]
+    rows = [
+        [s.peer["language"], s.title, "yes" if s.row["conforms"] else "no"]
+        + [s.failing(scope) for scope in columns]
+        for s in scores
+    ]
+    return table(head, rows)
+
+
+def explained(scores):
+    wrong = sum(len(score.failures) for score in scores)
+    named = wrong - sum(score.failing(UNEXPLAINED) for score in scores)
+    share = f" ({1000 * named // wrong / 10:g}%)" if wrong else ""
+    return (
+        f"The {len(scores)} entries gave {wrong} wrong answers. "
+        f"A named cause reproduces {named} of them{share} byte for byte."
+    )
+
+
+def by_group(scores):
+    def cell(group):
+        tally = f"{group['passed']}/{group['total']}"
+        return f"**{tally}**" if group["failures"] else tally
+
+    rows = [[score.title, *map(cell, score.row["groups"].values())] for score in scores]
+    return table(["Library", *scores[0].row["groups"]], rows)
+
+
+def by_cause(scores):
+    rows = [[score.title, *map(score.causes, SCOPES)] for score in scores]
+    return table(["Library", *SCOPES.values()], rows)
+
+
+def calls(scores):
+    rows = [
+        [s.title, f"`{s.peer['package']}`", s.peer["toolchain"], f"`{s.peer['call']}`"]
+        for s in scores
+    ]
+    return table(["Library", "Package", "Toolchain", "Call"], rows)
+
+
+def sections(scores, missing):
+    parts = [
+        "## Results",
+        f"Vectors failed, by the kind of cause, in suite {scores[0].row['suite']['version']}."
+        " † marks an entry that never claimed RFC 8785.",
+        overview(scores),
+        *(f"Not run: {title}, because {why}." for title, why in missing.items()),
+        explained(scores),
+        "## By group",
+        "Vectors passed, of those run.",
+        by_group(scores),
+        "## Causes",
+        "With the number of vectors that each spoils. [Known faults](faults.md) has the fixes.",
+        by_cause(scores),
+        "## What was run",
+        calls(scores),
+    ]
+    return "\n\n".join(parts)
