@@ -117,6 +117,11 @@ def test_a_bad_line_is_reported_and_the_rest_is_read(read, at, bad):
     assert command("drift", "log", "log").status == 2
 
 
+def test_records_among_a_program_s_other_output(read):
+    calls, complaints = read(f"[INFO] sending\n{json.dumps(RECORDS[0])}\n" * 150)
+    assert (len(calls), len(complaints)) == (150, 150)
+
+
 def test_a_bad_element_does_not_cost_the_array(read):
     calls, [complaint] = read(FORMS["indented array"].replace('"two"', "two"))
     assert [call.body for call in calls] == [BODIES[0], BODIES[2]]

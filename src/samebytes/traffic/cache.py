@@ -53,10 +53,10 @@ class CacheWatch:
             body = call.body_value() if call.has_true_body else None
             outline = outline_of(call, body, self._api)
         except InputError as error:
-            self._reader.reject(call, f"the body cannot be read ({error.code})")
+            self._reader.reject_body(call, error.code)
             return {"verdict": "unknown", "reason": "bad-body"}
-        except BadBlocks:
-            self._reader.reject(call, "the record's blocks are damaged")
+        except BadBlocks as damage:
+            self._reader.reject(call, str(damage))
             return {"verdict": "unknown", "reason": "bad-body"}
         self.readable += call.has_true_body or outline is not None
         if outline is None:

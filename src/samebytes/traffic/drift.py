@@ -72,10 +72,10 @@ def _side(reader: Reader, call: Call) -> _Side | None:
         hashed = fingerprint(body) if call.has_true_body else None
         side = _Side(call, body, hashed, outline_of(call, body))
     except InputError as error:
-        reader.reject(call, f"the body cannot be read ({error.code})")
+        reader.reject_body(call, error.code)
         return None if call.request_fp is None else _Side(call, None, None, None)
-    except BadBlocks:
-        reader.reject(call, "the record's blocks are damaged")
+    except BadBlocks as damage:
+        reader.reject(call, str(damage))
         side = _Side(call, body, hashed, None)
     if call.request_fp is None and hashed is None:
         reader.reject(call, "the record has neither a request_fp nor the body that was sent")

@@ -35,6 +35,10 @@ class Reader:
     def reject(self, call: Call, reason: str) -> None:
         self.complain(f"{where(call.place())}: {reason}")
 
+    def reject_body(self, call: Call, code: str) -> None:
+        advice = "; if it was cut for the log, set body_altered" if code == "invalid-json" else ""
+        self.reject(call, f"the body cannot be read ({code}){advice}")
+
     def calls(self, paths: Iterable[Named]) -> Iterator[Call]:
         """Numbered from 1, through all the files."""
         number = 0
@@ -81,7 +85,7 @@ class Reader:
             found = f"line {place['line']} holds {what}"
             raise Problem(f"{name} is not a log: {found}; expected {EXPECTED}")
         if not is_log:
-            raise Problem(f"{name} is empty of calls; expected {EXPECTED}")
+            raise Problem(f"{name} is empty, or lists no calls; expected {EXPECTED}")
 
 
 def _entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:

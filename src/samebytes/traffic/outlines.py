@@ -24,7 +24,7 @@ def outline_of(call: Call, body: object, api: Api | None = None) -> Outline | No
     if is_stored_outline(call.blocks):
         return restore(call.blocks)
     if any(dig(call.blocks, ["rules"]) == known.rules for known in APIS.values()):
-        raise BadBlocks
+        raise BadBlocks("the record's blocks are damaged")
     return None
 
 

@@ -14,8 +14,8 @@ CHUNK_BYTES = 128 * 2**10
 MAX_SWELLING = 256
 _HEAD_BYTES = 2**20
 _BLANK_LINES = re.compile(rb"\s*\n")
-# An object on a line of its own with another below it, which one JSON text can never hold.
-_JSON_LINES = re.compile(rb"^\{[^\n]*\}[ \t\r]*\n\s*\{", re.MULTILINE)
+# An object on a line of its own, and below it what could not follow it in one JSON text.
+_JSON_LINES = re.compile(rb"^\{[^\n]*\}[ \t\r]*\n\s*[^\s,\]}]", re.MULTILINE)
 
 
 class Unpacked:

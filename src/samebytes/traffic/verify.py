@@ -66,7 +66,7 @@ class Verifier:
         if call.altered:
             return {"reason": call.altered}
         if refusal in _OUR_LIMITS:
-            self._reader.reject(call, f"the body cannot be read ({refusal})")
+            self._reader.reject_body(call, str(refusal))
             return {"reason": "bad-body"}
         faults = self._diagnosis(call.body_bytes(), logged)
         self._faults.update(faults or ())
