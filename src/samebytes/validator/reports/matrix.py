@@ -16,9 +16,10 @@ Matrix = dict[str, Any]
 def matrix_of(reports: Sequence[Report]) -> Matrix:
     rows = [_row(report) for report in reports]
     suites = {(report["suite"]["version"], report["suite"]["digest"]) for report in reports}
+    fullest_first = sorted(rows, key=lambda row: -len(row["groups"]))
     return {
         "format": 1,
-        "groups": list(dict.fromkeys(group for row in rows for group in row["groups"])),
+        "groups": list(dict.fromkeys(group for row in fullest_first for group in row["groups"])),
         "same_suite": len(suites) == 1,
         "rows": rows,
     }
