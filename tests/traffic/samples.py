@@ -1,5 +1,6 @@
 """Bodies and logs for the tests of the traffic commands."""
 
+import base64
 import json
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import samebytes
 from samebytes.cli import samebytes as commands
 
 SECRET = "the patient has gout"
+URL = "https://api.openai.com/v1/chat/completions"
 
 
 class Done(NamedTuple):
@@ -69,3 +71,11 @@ def recorded(body, **labels):
     with recorder.labels(**labels):
         recorder.record(body)
     return records[0]
+
+
+def har(bodies):
+    answer = base64.b64encode(b'{"model": "r", "usage": {"n": 1}}').decode()
+    response = {"status": 200, "content": {"text": answer, "encoding": "base64"}}
+    posts = [{"url": f"{URL}?key=k", "postData": {"text": json.dumps(body)}} for body in bodies]
+    requests = [{"url": "https://host/logo.png"}, *posts]
+    return {"log": {"entries": [{"request": each, "response": response} for each in requests]}}
