@@ -18,6 +18,14 @@ from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
 
 Named = str | Path
 _STARTS_JSON = re.compile(r'[{["\d-]|true|false|null')
+# What the parser may have stopped at. Its own words for these are only "Expecting value".
+_SLIPS = {
+    r"```": "a Markdown fence is not JSON",
+    r"//|/\*|#": "JSON has no comments",
+    r"'": "JSON strings take double quotes",
+    r"True|False|None": "this looks like Python's repr, not JSON",
+    r"(?<=\r)\S": "a carriage return alone does not end a line",
+}
 _Result = TypeVar("_Result")
 
 
@@ -124,4 +132,16 @@ def explained(error: InputError, text: bytes, name: str, lines_advice: str = "")
         ):
             return Problem(f"{name} holds more than one JSON text, like JSON Lines{lines_advice}")
     _refuse_gzip(text, name)
-    return Problem(f"{name}: {error}")
+    return Problem(f"{name}: {with_slip(error)}")
+
+
+def with_slip(error: InputError) -> str:
+    """The refusal, and the slip behind it if it is a usual one."""
+    cause = error.__cause__
+    if isinstance(cause, json.JSONDecodeError):
+        for pattern, slip in _SLIPS.items():
+            if re.compile(pattern).match(cause.doc, cause.pos):
+                return f"{error} ({slip})"
+        if cause.doc[cause.pos :][:1] in ("]", "}") and cause.doc[: cause.pos].rstrip()[-1:] == ",":
+            return f"{error} (JSON has no trailing commas)"
+    return str(error)

@@ -36,6 +36,23 @@ def test_lines_are_split_only_at_line_feeds():
     assert [(row["line"], "error" in row) for row in rows] == [(n, n == 4) for n in (1, 3, 4, 5)]
 
 
+@pytest.mark.parametrize(
+    ("text", "slip"),
+    [
+        ("```json\n{}\n```", "Markdown fence"),
+        ("// note\n{}", "no comments"),
+        ('{"a": 1,\n}', "trailing comma"),
+        ("{'a': 1}", "double quotes"),
+        ('{"a": None}', "Python"),
+        ("{}\r{}\r", "carriage return"),
+    ],
+)
+def test_a_usual_slip_is_named(text, slip):
+    done = run("fingerprint", stdin=text)
+    assert done.returncode == 2
+    assert slip in done.stderr
+
+
 BEFORE = prefix_chain([("Prompt", "a"), ("Memory", "b")], "t")
 FRAGMENTS = [{"source": "Prompt", "content": "a"}, {"source": "Memory", "content": "b"}]
 MAPPING = {link["name"]: link["digest"] for link in BEFORE}

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from samebytes._fast import fingerprint_json
-from samebytes._files import apply_to_file, json_lines, label
+from samebytes._files import apply_to_file, json_lines, label, with_slip
 from samebytes._problem import Problem
 from samebytes.cli.output import complain, json_option, print_json
 from samebytes.reference.errors import InputError
@@ -51,6 +51,7 @@ def _rows(path: str, lines: bool) -> Iterator[dict[str, Any]]:
             try:
                 yield {"file": name, "line": number, "fingerprint": fingerprint_json(line)}
             except InputError as error:
-                yield {"file": name, "line": number, "error": f"{name}:{number}: {error}"}
+                message = f"{name}:{number}: {with_slip(error)}"
+                yield {"file": name, "line": number, "error": message}
     except Problem as problem:
         yield {"file": name, "error": str(problem)}
