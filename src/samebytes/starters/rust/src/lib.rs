@@ -1,0 +1,70 @@
+//! The five operations of samebytes 1.0.0. Ids such as NUM-1 name the clauses of that spec.
+
+mod chain;
+mod compare;
+mod read;
+
+use std::fmt;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+pub use chain::{Fragment, Link, chain};
+pub use compare::{Divergence, Kind, divergence, invalidation};
+
+/// Why an input is invalid.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// Malformed JSON or UTF-8, a lone surrogate or a repeated name (REF-1, REF-3 to REF-5).
+    InvalidJson(serde_json::Error),
+    /// A number past the largest double (REF-2).
+    NonFiniteNumber,
+    /// Nesting past 100 containers (RULE-4).
+    TooDeep,
+    /// A fragment of the category `prefix` or `tool_schemas` (CHAIN-7).
+    ReservedCategory(String),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::InvalidJson(error) => write!(f, "invalid JSON: {error}"),
+            Self::NonFiniteNumber => write!(f, "a number is too large for a double"),
+            Self::TooDeep => write!(f, "nested deeper than {}", read::MAX_DEPTH),
+            Self::ReservedCategory(name) => write!(f, "the category {name} is reserved"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl From<serde_json::Error> for Refusal {
+    fn from(error: serde_json::Error) -> Self {
+        Self::InvalidJson(error)
+    }
+}
+
+/// The RFC 8785 form of one JSON text.
+pub fn canonicalize(text: &[u8]) -> Result<String, Refusal> {
+    canonicalize_value(&read::parse(text)?)
+}
+
+/// `sha256:` and the digest of the text's canonical form (FP-1).
+pub fn fingerprint(text: &[u8]) -> Result<String, Refusal> {
+    fingerprint_value(&read::parse(text)?)
+}
+
+/// [`canonicalize`] for a value that is already in memory.
+pub fn canonicalize_value(value: &Value) -> Result<String, Refusal> {
+    Ok(serde_json_canonicalizer::to_string(value)?)
+}
+
+/// [`fingerprint`] for a value that is already in memory.
+pub fn fingerprint_value(value: &Value) -> Result<String, Refusal> {
+    Ok(format!("sha256:{}", digest(&canonicalize_value(value)?)))
+}
+
+fn digest(text: &str) -> String {
+    hex::encode(Sha256::digest(text))
+}
