@@ -53,7 +53,7 @@ RECIPES = [
         "keeps-negative-zero escapes-delete clamps-overflow nan-as-null",
         "lone-low-surrogate-replaced",
         "last-duplicate-wins invalid-utf8-replaced-by-sequence accepts-leading-zeros",
-        "accepts-plus-sign accepts-bare-point accepts-other-white-space",
+        "accepts-plus-sign accepts-bare-point accepts-other-white-space caps-exponent",
     ),
     _recipe(
         "Rust's serde_json",
@@ -67,6 +67,7 @@ RECIPES = [
         _FLOATS,
         "sorts-by-code-point point-zero-before-exponent last-duplicate-wins accepts-comments",
         "accepts-unknown-escapes exponent-from-1e15 pairs-any-escape",
+        "ignores-late-digits caps-exponent",
     ),
 ]
 

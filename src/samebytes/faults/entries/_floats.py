@@ -1,6 +1,7 @@
 """How some runtimes read and print doubles."""
 
 import math
+import re
 import struct
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -49,6 +50,22 @@ def scaled(spelling: str) -> float:
     if math.isinf(double):
         refuse()
     return -double if spelling[0] == "-" else double
+
+
+def early_digits(spelling: str) -> float:
+    """Ruby's reading, which stops at the first digit after the 60th that is not zero."""
+    late = r"^(-?[0.]*+(?:\d\.?){60}[0.]*+\d)(\d+)"
+    return float(re.sub(late, lambda found: found[1] + "0" * len(found[2]), spelling))
+
+
+def capped_exponent(spelling: str, usual: float) -> float:
+    mantissa, _, power = spelling.lower().partition("e")
+    exponent = float(power or 0)
+    return (
+        float(f"{mantissa}e{math.copysign(19999, exponent):.0f}")
+        if abs(exponent) > 19999
+        else usual
+    )
 
 
 def old_java(magnitude: float) -> Digits:

@@ -62,6 +62,22 @@ ENTRIES = [
         in_parser=True,
     ),
     Fault(
+        "ignores-late-digits",
+        "NUM-1",
+        "Digits after about the 60th are ignored, so a near tie rounds the wrong way.",
+        replace("read_number", _floats.early_digits),
+        {"Ruby": "Parse with `decimal_class: BigDecimal`, and round the exact value yourself."},
+        in_parser=True,
+    ),
+    Fault(
+        "caps-exponent",
+        "NUM-1",
+        "An exponent past 19999 is read as 19999.",
+        wrap("read_number", _floats.capped_exponent),
+        {"Any": "Cancel the exponent against the number's zeros before `strtod` sees it."},
+        in_parser=True,
+    ),
+    Fault(
         "widens-32-bit-floats",
         "NUM-1",
         "Fractions pass through a 32-bit float, so 0.9 becomes 0.8999999761581421.",
