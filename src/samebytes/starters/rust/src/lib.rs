@@ -13,11 +13,15 @@ pub use chain::{Fragment, Link, chain};
 pub use compare::{Divergence, Kind, divergence, invalidation};
 
 /// Why an input is invalid.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Refusal {
-    /// Malformed JSON or UTF-8, a lone surrogate or a repeated name (REF-1, REF-3 to REF-5).
-    InvalidJson(serde_json::Error),
+    /// Malformed JSON (REF-4), or an escape that is a lone surrogate (REF-1).
+    InvalidJson,
+    /// Malformed UTF-8 (REF-5).
+    NotUtf8,
+    /// Two members of an object have one name (REF-3).
+    DuplicateName,
     /// A number past the largest double (REF-2).
     NonFiniteNumber,
     /// Nesting past 100 containers (RULE-4).
@@ -29,7 +33,9 @@ pub enum Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::InvalidJson(error) => write!(f, "invalid JSON: {error}"),
+            Self::InvalidJson => write!(f, "the text is not JSON, or has a lone surrogate"),
+            Self::NotUtf8 => write!(f, "the text is not UTF-8"),
+            Self::DuplicateName => write!(f, "a name is repeated"),
             Self::NonFiniteNumber => write!(f, "a number is too large for a double"),
             Self::TooDeep => write!(f, "nested deeper than {}", read::MAX_DEPTH),
             Self::ReservedCategory(name) => write!(f, "the category {name} is reserved"),
@@ -38,12 +44,6 @@ impl fmt::Display for Refusal {
 }
 
 impl std::error::Error for Refusal {}
-
-impl From<serde_json::Error> for Refusal {
-    fn from(error: serde_json::Error) -> Self {
-        Self::InvalidJson(error)
-    }
-}
 
 /// The RFC 8785 form of one JSON text.
 pub fn canonicalize(text: &[u8]) -> Result<String, Refusal> {
@@ -57,7 +57,8 @@ pub fn fingerprint(text: &[u8]) -> Result<String, Refusal> {
 
 /// [`canonicalize`] for a value that is already in memory.
 pub fn canonicalize_value(value: &Value) -> Result<String, Refusal> {
-    Ok(serde_json_canonicalizer::to_string(value)?)
+    // Nothing else that a Value can hold makes this fail.
+    serde_json_canonicalizer::to_string(value).map_err(|_| Refusal::NonFiniteNumber)
 }
 
 /// [`fingerprint`] for a value that is already in memory.

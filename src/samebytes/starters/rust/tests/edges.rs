@@ -17,6 +17,18 @@ fn trailing_zeros_do_not_break_a_tie() {
 }
 
 #[test]
+fn zeros_make_up_for_a_huge_exponent() {
+    let text = format!("0.{}1e1000001", "0".repeat(1_000_000));
+    assert_eq!(canonicalize(text.as_bytes()).unwrap(), "1");
+}
+
+#[test]
+fn the_private_names_of_serde_json_are_not_special() {
+    let text = r#"[{"$serde_json::private::Number":"1"},{"$serde_json::private::RawValue":"1"}]"#;
+    assert_eq!(canonicalize(text.as_bytes()).unwrap(), text);
+}
+
+#[test]
 fn a_value_has_the_fingerprint_of_its_text() {
     let value =
         json!({"seed": u64::MAX, "temperature": 1.0, "top_p": 0.7_f32, "\u{ff5e}": 1, "🦊": 2});
