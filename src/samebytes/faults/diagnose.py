@@ -10,6 +10,7 @@ from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
 
 _FEW_ANSWERS = ("invalidation", "divergence")  # a wrong answer is one of a handful
+_OF_SCALARS = frozenset({"refuses-top-level-scalars", "refuses-top-level-null"})
 _COINCIDENCE = 0.001  # the greatest chance of a lucky match at which a fault is still named
 
 
@@ -46,7 +47,7 @@ def _explain(cases: list[Case], suspects: Names, work: Work) -> dict[Case, Names
         return {}
     # With no sign that anything is accepted, a refused `null` says nothing about scalars.
     accepts = any(case.outcome is not REFUSED for case in cases)
-    barred = frozenset() if accepts else frozenset({"refuses-top-level-scalars"}) - suspects
+    barred = frozenset() if accepts else _OF_SCALARS - suspects
     theory = Search(cases, suspects, barred, work).run()
     explained = {case: case.fewest(theory.names) for case in wrong if theory.fits(case)}
     doubtful = {name for name in theory.names if _often_misses(name, theory)}
@@ -68,7 +69,7 @@ def _often_misses(name: str, theory: Theory) -> bool:
         if case.perform(model_with(without)) != theory.traces[case].outcome
     ]
     misses = sum(not theory.fits(case) for case in borne_on)
-    return misses > len(borne_on) / (4 if misses > 3 else 2)
+    return misses > len(borne_on) / (5 if misses > 3 else 2)
 
 
 def _may_be_luck(name: str, theory: Theory, explained: dict[Case, Names]) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from samebytes.faults import steps
-from samebytes.faults.steps import Chains, Digits, Groups, Links, Members, Numeral, Parting
+from samebytes.faults.steps import Chains, Digits, Groups, Links, Members, Numeral, Order, Parting
 from samebytes.reference.chain import PREFIX, TOOL_SCHEMAS
 from samebytes.reference.parse import MAX_DEPTH
 
@@ -20,6 +20,7 @@ class Model:
     # Reading text
     decode: Callable[[bytes], str] = bytes.decode
     repair: Callable[[str], str] = steps.same  # reached only by malformed JSON
+    texts: Callable[[str], list[str]] = lambda text: [text]  # likewise
     repeated: Callable[[Members], Members] = steps.refuse  # reached only by a repeated name
     too_deep: Callable[[int], bool] = lambda depth: depth > MAX_DEPTH
 
@@ -31,7 +32,8 @@ class Model:
     token: Callable[[str], str] = steps.same  # null, true, false, [] and {}
 
     # Key order. `skips_sorting` also gets what holds the object: "object", "array" or "".
-    skips_sorting: Callable[[tuple[Members, str]], bool] = lambda _: False
+    # It gives the order that takes the place of sorting, in that object and all that it holds.
+    skips_sorting: Callable[[tuple[Members, str]], Order | None] = lambda _: None
     sort: Callable[[Members], Members] = steps.sort
     reorder: Callable[[Members], Members] = steps.same
 
@@ -48,6 +50,7 @@ class Model:
 
     # Writing text
     escape: Callable[[str], str] = steps.escape
+    name_text: Callable[[str], str] = steps.same  # a name, once it is escaped
     lone_surrogate: Callable[[str], str] = steps.refuse
     separators: Callable[[None], tuple[str, str, str]] = lambda _: (",", ":", "")  # and indent
     encode: Callable[[str], bytes] = steps.utf8

@@ -7,7 +7,17 @@ from functools import lru_cache
 from typing import Any
 
 from samebytes.faults.model import Model
-from samebytes.faults.steps import Chains, Links, Members, Number, Numeral, Parting, Refused, refuse
+from samebytes.faults.steps import (
+    Chains,
+    Links,
+    Members,
+    Number,
+    Numeral,
+    Order,
+    Parting,
+    Refused,
+    refuse,
+)
 from samebytes.reference.chain import PREFIX, TOOL_SCHEMAS
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
@@ -31,17 +41,17 @@ def perform(model: Model, op: str, given: Input) -> Any:
 def canonicalize(model: Model, data: bytes) -> bytes:
     text = model.decode(data).removeprefix("\ufeff")
     try:
-        value = DECODER.decode(text)
+        values = [DECODER.decode(text)]
     except json.JSONDecodeError:
-        value = DECODER.decode(model.repair(text))
-    return model.encode(write(model, model.document(value)))
+        values = list(map(DECODER.decode, model.texts(model.repair(text))))
+    return model.encode("\n".join([write(model, model.document(value)) for value in values]))
 
 
 def write(model: Model, document: Any) -> str:
     comma, colon, indent = model.separators(None)
     escapes = _escapes(model.escape, model.lone_surrogate)
 
-    def value(item: Any, depth: int, holder: str, sorting: bool) -> str:
+    def value(item: Any, depth: int, holder: str, order: Order | None) -> str:
         kind = type(item)
         if kind is str:
             return f'"{model.content(item).translate(escapes)}"'
@@ -54,15 +64,16 @@ def write(model: Model, document: Any) -> str:
             refuse()
         if kind is list:
             ends = "[]"
-            parts = [value(each, depth, "array", sorting) for each in model.elements(item)]
+            parts = [value(each, depth, "array", order) for each in model.elements(item)]
         else:
             ends = "{}"
             members = _members(model, item)
-            sorting = sorting and not model.skips_sorting((members, holder))
+            order = order or model.skips_sorting((members, holder))
             if len(members) > 1:
-                members = model.reorder(model.sort(members) if sorting else members)
+                members = model.reorder((order or model.sort)(members))
             parts = [
-                f'"{name.translate(escapes)}"{colon}{value(each, depth, "object", sorting)}'
+                f'"{model.name_text(name.translate(escapes))}"{colon}'
+                + value(each, depth, "object", order)
                 for name, each in members
             ]
         if not parts:
@@ -70,7 +81,7 @@ def write(model: Model, document: Any) -> str:
         inside = indent and "\n" + indent * depth
         return ends[0] + inside + (comma + inside).join(parts) + inside[: -len(indent)] + ends[1]
 
-    return value(document, 0, "", True)
+    return value(document, 0, "", None)
 
 
 def _members(model: Model, members: Members) -> Members:
@@ -113,7 +124,7 @@ def _number(model: Model, spelling: str) -> str:
         text = f"{digits[:point].ljust(point, '0')}.{digits[point:]}".rstrip(".")
     else:
         text = "0." + "0" * -point + digits
-    if spelling[0] == "-" and (digits != "0" or model.signed_zero(spelling)):
+    if math.copysign(1, double) < 0 and (digits != "0" or model.signed_zero(spelling)):
         text = "-" + text
     return model.number_text((spelling, text))
 

@@ -51,9 +51,9 @@ RECIPES = [
         "jq",
         "sorts-by-code-point pads-exponent exponent-after-15-zeros exponent-below-1e-4",
         "keeps-negative-zero escapes-delete clamps-overflow nan-as-null",
-        "lone-low-surrogate-replaced",
+        "input-ends-at-nul accepts-any-number-of-texts lone-low-surrogate-replaced",
         "last-duplicate-wins invalid-utf8-replaced-by-sequence accepts-leading-zeros",
-        "accepts-plus-sign accepts-bare-point accepts-other-white-space caps-exponent",
+        "accepts-plus-sign accepts-bare-point accepts-form-feed-before-numbers caps-exponent",
     ),
     _recipe(
         "Rust's serde_json",

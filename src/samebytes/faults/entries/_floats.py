@@ -102,3 +102,21 @@ def decimal_pattern(spelling: str) -> str:
     digit, _, exponent = f"{number:.0e}".partition("e")
     sign = exponent[0] if number > 0 or exponent[0] == "-" else ""
     return f"{digit}e{sign}{exponent[1:].zfill(2)}"
+
+
+def overestimated(magnitude: float, usual: Digits) -> Digits:
+    """The digits of java-json-canonicalization, whose slow path miscounts a subnormal's bits.
+
+    Its fast path leaves it only a few of those. One more, 1e-315, stalls it.
+    """
+    if magnitude not in (1e-320, 1e-314):
+        return usual
+    bits = round(magnitude / math.ulp(0))
+    zeros = (bits & -bits).bit_length() - 1
+    fraction = 2 * (bits >> zeros)  # meant to lie between 1 and 2
+    # A tangent stands in for the logarithm, and is far too high this far from 1.5.
+    logarithm = math.log10(1.5) + (fraction - 1.5) / (1.5 * math.log(10))
+    point = math.floor(logarithm + (zeros - 1075) * math.log10(2))
+    if point > 0:  # a power of five this large overflows BigInteger
+        refuse()
+    return "0" * (point - usual[1]) + usual[0], point

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from samebytes.faults.fault import Fault, replace
-from samebytes.faults.steps import Members, by_name, escape, utf8, utf16
+from samebytes.faults.steps import Members, Order, by_name, escape, same, utf8, utf16
 
 # The order in which the Unicode root collation puts ASCII's spaces, punctuation and symbols.
 _COLLATED = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
@@ -44,6 +44,11 @@ def _indexes_first(members: Members) -> Members:
     return by_name(index)(members)
 
 
+def _stringified_if_to_json(at: tuple[Members, str]) -> Order | None:
+    """Such an object is handed whole to JSON.stringify, and so comes out in JavaScript's order."""
+    return None if dict(at[0]).get("toJSON") is None else _indexes_first
+
+
 ENTRIES = [
     Fault(
         "sorts-by-code-point",
@@ -61,21 +66,21 @@ ENTRIES = [
         "keys-unsorted",
         "KEY-1",
         "Keys are left in the order that they came in.",
-        replace("skips_sorting", lambda _: True),
+        replace("skips_sorting", lambda _: same),
         {"Any": "Sort the members of every object by name as you write it."},
     ),
     Fault(
         "sorts-top-level-only",
         "KEY-3",
         "Only the outermost object's keys are sorted.",
-        replace("skips_sorting", lambda at: at[1] != ""),
+        replace("skips_sorting", lambda at: same if at[1] else None),
         {"Any": "Sort in the function that writes an object, so that it reaches every depth."},
     ),
     Fault(
         "skips-objects-in-arrays",
         "KEY-3",
         "Objects inside arrays are not sorted.",
-        replace("skips_sorting", lambda at: at[1] == "array"),
+        replace("skips_sorting", lambda at: same if at[1] == "array" else None),
         {"Any": "Recurse into each element of an array, keeping the elements' order."},
     ),
     Fault(
@@ -158,7 +163,7 @@ ENTRIES = [
         "to-json-stops-sorting",
         "KEY-4",
         "An object with a member named toJSON is left unsorted.",
-        replace("skips_sorting", lambda at: dict(at[0]).get("toJSON") is not None),
+        replace("skips_sorting", _stringified_if_to_json),
         {"JavaScript": 'Treat `toJSON` as a hook only when `typeof o.toJSON === "function"`.'},
     ),
 ]

@@ -215,6 +215,20 @@ ENTRIES = [
         {"Java": "Take the digits from Java 19 or later, or from Ryu, and write 5e-324 with one."},
     ),
     Fault(
+        "writes-at-least-two-digits",
+        "NUM-2",
+        "The smallest doubles get two digits where one would do, as in 4.9e-324 for 5e-324.",
+        wrap("digits", lambda x, usual: _floats.significant(2, x) if len(usual[0]) == 1 else usual),
+        {"Java": "Where `Double.toString` gives two digits, see whether one reads back the same."},
+    ),
+    Fault(
+        "overestimates-subnormal-exponent",
+        "NUM-2",
+        "A few subnormals are refused or, like 1e-320, get a run of zeros and a larger exponent.",
+        wrap("digits", _floats.overestimated),
+        {"Java": "Take the digits from Ryu, not from the `NumberDToA` class."},
+    ),
+    Fault(
         "writes-exact-whole-doubles",
         "NUM-2",
         "A large whole double is written with all its digits, not the fewest and zeros.",

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
 
 from samebytes.faults.entries import _floats
 from samebytes.faults.fault import Change, Fault, replace, wrap
@@ -29,6 +30,17 @@ def _refuses(test: Callable[[str, float], bool]) -> Change:
 
 def _underflows(spelling: str, double: float) -> bool:
     return double == 0 and bool(spelling.lower().partition("e")[0].strip("-0."))
+
+
+def _as_long(spelling: str, double: float) -> float:
+    """Java takes a decimal whose scale is 0, such as 12 or 1.2e1, for an integer."""
+    if abs(double) < 2**63 or len(spelling) > 4000:
+        return double
+    try:
+        number = Decimal(spelling)
+    except InvalidOperation:  # the exponent is too long
+        return double
+    return double if number.as_tuple().exponent else float((int(number) + 2**63) % 2**64 - 2**63)
 
 
 ENTRIES = [
@@ -59,6 +71,14 @@ ENTRIES = [
         "Long or extreme numbers are read as a neighbour of the nearest double.",
         replace("read_number", _floats.scaled),
         {"Rust": "Turn on serde_json's `float_roundtrip` feature."},
+        in_parser=True,
+    ),
+    Fault(
+        "wraps-integers-to-64-bits",
+        "NUM-1",
+        "Whole numbers wrap around at 2^63, so 18446744073709551615 becomes -1.",
+        wrap("read_number", _as_long),
+        {"Java": "Read numbers with `getBigDecimal()`; `getLong()` keeps only the low 64 bits."},
         in_parser=True,
     ),
     Fault(

@@ -9,11 +9,9 @@ from samebytes.faults.perform import DECODER
 from samebytes.faults.steps import Members, escape, refuse
 
 _STRICT = {"Any": "Use a strict parser, or turn its extensions off."}
-_UTF8 = "Check that the bytes are UTF-8 before you parse them."
 # A string, even one with no end, so that a search passes over the text once.
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-_SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]?")
-_PAIR = re.compile(r"\\\\|(\\u[dD][89abAB][0-9a-fA-F]{2}\\u)([0-9a-fA-F]{4})")
+_TOKEN = re.compile(r"[^ \t\r\n]")
 
 Edit = Callable[[re.Match[str]], str]
 
@@ -38,6 +36,20 @@ def _first_value(_: str, text: str) -> str:
         return text
 
 
+def _cut_at_nul(_: str, text: str) -> str:
+    """jq finds a line's length from its line feed or, failing that, as a C string's."""
+    nul = text.find("\0", text.rfind("\n") + 1)
+    return text if nul < 0 else text[:nul]
+
+
+def _each_text(stream: str) -> list[str]:
+    texts, end = [], 0
+    while start := _TOKEN.search(stream, end):
+        end = DECODER.raw_decode(stream, start.start())[1]
+        texts.append(stream[start.start() : end])
+    return texts
+
+
 def _first_wins(members: Members) -> Members:
     first = dict(reversed(members))
     return tuple((name, first[name]) for name in dict(members))
@@ -48,23 +60,6 @@ def _overwrite_nulls(members: Members) -> Members:
     for name, value in members:
         kept[name] = value if kept.get(name) is None else refuse()
     return tuple(kept.items())
-
-
-def _force_low_half(pair: re.Match[str]) -> str:
-    if not pair[1] or 0xDC00 <= (unit := int(pair[2], 16)) <= 0xDFFF:
-        return pair[0]
-    return f"{pair[1]}{0xDC00 | unit & 0x3FF:x}"
-
-
-def _replace_each_byte(data: bytes) -> str:
-    return re.sub("[\udc80-\udcff]", "\ufffd", data.decode(errors="surrogateescape"))
-
-
-def _replace_by_lead_byte(data: bytes) -> str:
-    """One U+FFFD for a lead byte and the continuation bytes that it promises."""
-    tail = "[\udc80-\udcbf]"
-    broken = f"[\udce0-\udcef]{tail}{{,2}}|[\udcf0-\udcf4]{tail}{{,3}}|[\udc80-\udcff]"
-    return re.sub(broken, "\ufffd", data.decode(errors="surrogateescape"))
 
 
 ENTRIES = [
@@ -100,66 +95,6 @@ ENTRIES = [
         "Two members with one name are both written.",
         replace("repeated", tuple),
         {"Any": "After sorting, refuse when two neighbours have one name."},
-    ),
-    Fault(
-        "invalid-utf8-replaced",
-        "REF-5",
-        "Malformed UTF-8 becomes U+FFFD, and is not refused.",
-        replace("decode", lambda data: data.decode(errors="replace")),
-        {
-            "JavaScript": 'Decode with `new TextDecoder("utf-8", { fatal: true })`.',
-        },
-    ),
-    Fault(
-        "invalid-utf8-replaced-bytewise",
-        "REF-5",
-        "Each byte of malformed UTF-8 becomes U+FFFD, and the text is not refused.",
-        replace("decode", _replace_each_byte),
-        {"Go": "Refuse the input unless `utf8.Valid` accepts it."},
-    ),
-    Fault(
-        "invalid-utf8-replaced-by-sequence",
-        "REF-5",
-        "Each malformed UTF-8 sequence becomes one U+FFFD, and the text is not refused.",
-        replace("decode", _replace_by_lead_byte),
-        {"Any": _UTF8},
-    ),
-    Fault(
-        "invalid-utf8-replaced-by-surrogate",
-        "REF-5",
-        "Malformed UTF-8 becomes U+FFFD, one for each encoded surrogate, and is not refused.",
-        replace("decode", lambda data: _SURROGATE.sub(b"\xff", data).decode(errors="replace")),
-        {"Java": "Decode with `UTF_8.newDecoder()`, not `new String`."},
-    ),
-    Fault(
-        "invalid-utf8-dropped",
-        "REF-5",
-        "Malformed UTF-8 is skipped, not refused.",
-        replace("decode", lambda data: data.decode(errors="ignore")),
-        {"Python": 'Decode without `errors="ignore"`.'},
-    ),
-    Fault(
-        "guesses-encoding",
-        "REF-5",
-        "UTF-16, UTF-32 and encoded surrogates are read as if they were allowed.",
-        replace("decode", lambda data: data.decode(json.detect_encoding(data), "surrogatepass")),
-        {"Python": "Call `data.decode()` first; given bytes, `json.loads` guesses."},
-    ),
-    Fault(
-        "decodes-as-latin-1",
-        "STR-3",
-        "The input is read as Latin-1, so its UTF-8 is encoded twice.",
-        replace("decode", lambda data: data.decode("latin-1")),
-        {"Any": "Name UTF-8 when you decode; do not use the platform's default."},
-        in_parser=True,
-    ),
-    Fault(
-        "pairs-any-escape",
-        "REF-1",
-        "Any escape after a high surrogate is taken for the low half of a pair.",
-        wrap("decode", lambda _, text: _PAIR.sub(_force_low_half, text)),
-        {"Ruby": "Check the pairs of surrogate escapes before `JSON.parse`."},
-        in_parser=True,
     ),
     Fault(
         "accepts-comments",
@@ -239,6 +174,13 @@ ENTRIES = [
         {"Any": "Skip only spaces, tabs, line feeds and carriage returns."},
     ),
     Fault(
+        "accepts-form-feed-before-numbers",
+        "REF-4",
+        "Form feeds and vertical tabs are skipped before a number, and nowhere else.",
+        _outside_strings(r"(?<![\v\f])[\v\f]++(?=[-+.\d])", lambda _: " "),
+        {"Any": "Check a number's grammar before `strtod`, which skips leading white space."},
+    ),
+    Fault(
         "ignores-trailing-text",
         "REF-4",
         "Whatever follows the first value is ignored.",
@@ -247,6 +189,20 @@ ENTRIES = [
             "Go": "Use `json.Unmarshal`, or check for `io.EOF` after `Decode`.",
             "Java": "In Jackson, enable `FAIL_ON_TRAILING_TOKENS`.",
         },
+    ),
+    Fault(
+        "input-ends-at-nul",
+        "REF-4",
+        "A NUL byte in the last line is taken for the end of the input.",
+        wrap("repair", _cut_at_nul),
+        {"Any": "Give the parser the input's length; do not measure it with `strlen`."},
+    ),
+    Fault(
+        "accepts-any-number-of-texts",
+        "REF-4",
+        "The input is read as a stream of texts, so none or several are accepted.",
+        replace("texts", _each_text),
+        {"jq": "Pass `--slurp`, and filter with `if length == 1 then .[0] else error end`."},
     ),
     Fault(
         "empty-input-as-null",

@@ -64,6 +64,13 @@ ENTRIES = [
         {"Any": _AS_ITSELF, "Python": "Pass `ensure_ascii=False`."},
     ),
     Fault(
+        "escapes-delete-in-names",
+        "STR-3",
+        "U+007F is written as a \\u escape in names, though not in values.",
+        wrap("name_text", lambda _, text: text.replace("\x7f", hex_escape("\x7f"))),
+        {"Any": "Write names and string values with one function."},
+    ),
+    Fault(
         "escapes-c1-controls",
         "STR-3",
         "U+0080 to U+009F are written as \\u escapes.",

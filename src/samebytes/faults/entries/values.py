@@ -195,6 +195,13 @@ ENTRIES = [
         {"Any": "Canonicalize the value inside an array of one, and strip the brackets."},
     ),
     Fault(
+        "refuses-top-level-null",
+        "DOC-1",
+        "The text null is refused, though other scalars are accepted.",
+        wrap("document", lambda _, value: refuse() if value is None else value),
+        {"Java": "Write `null` before the traversal starts; an `ArrayDeque` cannot hold it."},
+    ),
+    Fault(
         "refuses-depth-past-64",
         "RULE-4",
         "Nesting past 64 containers is refused.",
