@@ -11,8 +11,6 @@ from suite import fill
 from suite.stored import MANIFEST
 from support import ROOT
 
-from samebytes.suite.load import load_suite
-
 NEW = {"id": "numbers/new", "clauses": ["NUM-3"], "note": "Café.", "input": {"json": "7.50e1"}}
 
 
@@ -56,7 +54,8 @@ def test_a_new_vector_is_completed_and_enters_the_manifest_and_the_ledger(root):
     assert numbers(root)["vectors"] == [new, *old]
     data = (root / "vectors/numbers.json").read_bytes()
     assert data.isascii() and b"\r" not in data
-    assert load_suite(root / "vectors").unverified is None
+    listed = json.loads((root / "vectors/manifest.json").read_bytes())["files"]
+    assert listed["numbers.json"] == hashlib.sha256(data).hexdigest()
     row = f"numbers/new\tmust\t{fill.ledger_digest(new)}\n"
     assert (root / fill.LEDGER).read_text() == ledger + row
 

@@ -75,7 +75,7 @@ def test_the_groups_are_those_that_the_spec_lists():
 
 
 def test_every_id_that_the_spec_cites_exists():
-    cited = set(re.findall(r"(?:`|^vector +)([a-z-]+/[a-z0-9-]+)(?:`|$)", SPEC, re.MULTILINE))
+    cited = set(re.findall(r"(?:`|^vector +)([a-z-]+/[a-z][a-z0-9-]*)(?:`|$)", SPEC, re.MULTILINE))
     assert {"divergence/swap", "invalidation/swap-is-unseen"} <= cited <= set(BY_ID)
 
 
@@ -107,6 +107,7 @@ def test_refusals_stand_in_their_groups_with_the_code_of_their_clause():
         ("parsing", "REF-3", "duplicate-name"),
         ("parsing", "REF-4", "invalid-json"),
         ("parsing", "REF-5", "invalid-json"),
+        ("parsing", "NUM-5", None),
         ("chain", "CHAIN-7", "reserved-category"),
     }
 

@@ -20,10 +20,16 @@ def init(language: str, folder: Path) -> None:
       samebytes init go fingerprints
     """
     steps = write_starter(language, folder)
-    # The printed command has to work after the cd, even if this one was run from outside PATH.
-    program = ["samebytes"] if shutil.which("samebytes") else [sys.executable, "-m", "samebytes"]
     # A bare name could be read as an option of cd.
     place = label(folder.absolute() if str(folder).startswith("-") else folder)
     print(f"Wrote the {language} starter to {label(folder)}. To build, test and check it:\n")
-    for command in (["cd", place], *steps.build, *steps.test, [*program, *steps.check]):
+    for command in (["cd", place], *steps.build, *steps.test, [*_program(), *steps.check]):
         print(f"  {shlex.join(command)}")
+
+
+def _program() -> list[str]:
+    """How to run samebytes from another folder."""
+    if shutil.which("samebytes"):
+        return ["samebytes"]
+    script = Path(sys.argv[0]).absolute()
+    return [str(script)] if script.stem == "samebytes" else [sys.executable, "-m", "samebytes"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-_SHOULD = ("REF-3", "REF-4", "REF-5", "CHAIN-7")
+_SHOULD = ("NUM-5", "REF-3", "REF-4", "REF-5", "CHAIN-7")
 _SCOPES = {
     "REF-3": "parser",
     "REF-4": "parser",

@@ -39,6 +39,7 @@ RECIPES = [
         "go",
         "sorts-by-code-point escapes-html escapes-line-separators keeps-negative-zero",
         "lone-surrogate-replaced last-duplicate-wins invalid-utf8-replaced-bytewise",
+        "miscounts-long-whole-part",
     ),
     _recipe(
         "JavaScript's JSON.stringify over a re-sorted object",

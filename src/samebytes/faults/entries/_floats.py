@@ -68,6 +68,18 @@ def capped_exponent(spelling: str, usual: float) -> float:
     )
 
 
+def short_whole_part(spelling: str, usual: float) -> float:
+    """Go's slow path keeps 800 digits, and places the point by how many it has kept."""
+    found = re.fullmatch(r"(-?\d{800})\d+(?:\.\d+)?([eE].+)?", spelling)
+    return float(found[1] + (found[2] or "")) if found else usual
+
+
+def sticky_zeros(spelling: str, usual: float) -> float:
+    """serde_json notes that digits were cut off, without looking whether they were zeros."""
+    found = re.fullmatch(r"(-?\d{768,})0([eE].+)?", spelling)
+    return float(f"{found[1]}1{found[2] or ''}") if found else usual
+
+
 def old_java(magnitude: float) -> Digits:
     """The digits of Double.toString before Java 19."""
     if magnitude.is_integer() and magnitude < 2**63:

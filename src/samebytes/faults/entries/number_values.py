@@ -91,10 +91,26 @@ ENTRIES = [
     ),
     Fault(
         "caps-exponent",
-        "NUM-1",
+        "NUM-5",
         "An exponent past 19999 is read as 19999.",
         wrap("read_number", _floats.capped_exponent),
         {"Any": "Cancel the exponent against the number's zeros before `strtod` sees it."},
+        in_parser=True,
+    ),
+    Fault(
+        "miscounts-long-whole-part",
+        "NUM-5",
+        "Digits past the 800th before the point do not count towards a number's size.",
+        wrap("read_number", _floats.short_whole_part),
+        {"Go": "Respell such a number as `0.DIGITSeN` before `strconv.ParseFloat` sees it."},
+        in_parser=True,
+    ),
+    Fault(
+        "late-zeros-break-ties",
+        "NUM-5",
+        "Zeros past the 768th digit count as more than zero, so a tie rounds up.",
+        wrap("read_number", _floats.sticky_zeros),
+        {"Rust": "Read the number's text with `str::parse::<f64>`, not with serde_json."},
         in_parser=True,
     ),
     Fault(

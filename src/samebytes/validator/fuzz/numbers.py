@@ -37,6 +37,8 @@ def _attempt(findings: Findings, op: str, numbers: list[str]) -> Trial:
 def _number(random: Random) -> str:
     """Raw bits are nearly all huge or tiny, so some numbers are drawn where notations change."""
     kind = random.random()
+    if kind < 0.02:  # a few digits at any magnitude, which raw bits never give
+        return f"{random.choice([1, random.randrange(1, 100)])}e{random.randint(-323, 306)}"
     if kind < 0.2:
         digits = random.randrange(10 ** random.randint(1, 17))
         return repr(float(f"{random.choice('+-')}0.{digits}e{random.randint(-9, 24)}"))
