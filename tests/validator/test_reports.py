@@ -85,7 +85,9 @@ def test_the_matrix_counts_vectors(reports):
     )
     numbers = [row["groups"]["numbers"] for row in rows["rows"]]
     assert [(cell["passed"], cell["total"]) for cell in numbers] == [(1, 1), (0, 1)]
-    assert "keeps-point-zero (1)" in run("matrix", reports / "recipe.json").stdout
+    failed = failures(json.loads(read(reports / "recipe.json")))
+    blamed = {result["id"] for result in failed if "keeps-point-zero" in result["faults"]}
+    assert f"keeps-point-zero ({len(blamed)})" in run("matrix", reports / "recipe.json").stdout
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html"])
