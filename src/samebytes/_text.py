@@ -1,10 +1,12 @@
 """Other people's text, made safe and legible for a terminal or a report."""
 
 import unicodedata
+from collections.abc import Sequence
 
 # Controls, format characters, surrogates, private use, unassigned, separators, combining marks.
 _UNSEEN_CATEGORIES = {"Cc", "Cf", "Cs", "Co", "Cn", "Zl", "Zp", "Zs", "Mn", "Me"}
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+_STRIDES = (4096, 64, 1)
 
 
 def visible(text: str) -> str:
@@ -30,6 +32,15 @@ def visible_bytes(data: bytes) -> str:
 def _visible_character(character: str) -> str:
     unseen = unicodedata.category(character) in _UNSEEN_CATEGORIES or character in _BLANK_LETTERS
     return f"<U+{ord(character):04X}>" if unseen and character != " " else character
+
+
+def first_difference(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many characters, or bytes, the two have in common at the start."""
+    start, end = 0, min(len(old), len(new))
+    for stride in _STRIDES:
+        while start + stride <= end and old[start : start + stride] == new[start : start + stride]:
+            start += stride
+    return start
 
 
 def clip(text: str, width: int) -> str:

@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from samebytes._fast import canonicalize
-from samebytes._text import clip
+from samebytes._text import clip, first_difference
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.align import align
-from samebytes.traffic.strings import excerpt, first_difference, hint_for
+from samebytes.traffic.strings import excerpt, hint_for
 from samebytes.traffic.values import dump
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")

@@ -1,13 +1,11 @@
-"""Where two strings part, and the usual reasons why."""
+"""The usual reasons why two strings differ, and the stretch to show."""
 
-import os
 import unicodedata
 from collections.abc import Callable
 
 from samebytes.reference.errors import InputError
 from samebytes.traffic.values import decode, dump
 
-_STRIDE = 4096
 _BEFORE, _AFTER = 30, 50
 
 
@@ -30,15 +28,6 @@ _HINTS: dict[str, Callable[[str], object]] = {
 
 def hint_for(old: str, new: str) -> str | None:
     return next((hint for hint, plain in _HINTS.items() if plain(old) == plain(new)), None)
-
-
-def first_difference(old: str, new: str) -> int:
-    """Counted in code points, from 0."""
-    start = 0
-    while start < len(old) and old[start : start + _STRIDE] == new[start : start + _STRIDE]:
-        start += _STRIDE
-    strides = [old[start : start + _STRIDE], new[start : start + _STRIDE]]
-    return start + len(os.path.commonprefix(strides))  # noqa: RUF071 - by character is meant
 
 
 def excerpt(text: str, offset: int) -> str:

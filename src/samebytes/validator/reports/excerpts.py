@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import Any
 
-from samebytes._text import clip, visible_bytes
+from samebytes._text import clip, first_difference, visible_bytes
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator.protocol import Reply, hidden
@@ -32,7 +31,7 @@ def shown_outputs(expected: Any, reply: Reply, secrets: Sequence[str]) -> dict[s
         return {"expected": _whole(expected, ()), "got": _whole(reply.outcome, secrets)}
     as_text = isinstance(expected, bytes | str) and isinstance(reply.outcome, bytes | str)
     right, wrong = _as_bytes(expected, as_text), _as_bytes(reply.outcome, as_text)
-    offset = len(commonprefix([right, wrong]))  # noqa: RUF071 - byte by byte is the point
+    offset = first_difference(right, wrong)
     start = 0 if len(right) <= _OUTPUT_BYTES else max(0, offset - _BYTES_BEFORE)
     start, split = _character_start(right, start), _character_start(right, offset)
     shared = ("..." if start else "") + visible_bytes(right[start:split])
