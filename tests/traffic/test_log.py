@@ -156,6 +156,17 @@ def test_what_is_no_log_gets_one_line(tmp_path, name, tool):
     assert SECRET not in done.err
 
 
+@pytest.mark.parametrize("number", ["9" * 1_000_000, "1e999999999999"], ids=["digits", "exponent"])
+@pytest.mark.parametrize("api", ['"messages":[]', '"prompt":""'], ids=["chat", "no rules"])
+@pytest.mark.parametrize("tool", ["cache", "drift", "diff"])
+def test_a_body_that_the_spec_refuses_gets_one_line(tmp_path, number, api, tool):
+    (tmp_path / "bad").write_text(f'{{"model":"m",{api},"n":{number}}}')
+    (tmp_path / "good").write_text(f'{{"model":"m",{api},"n":1}}')
+    done = command(tool, tmp_path / "good", tmp_path / "bad")
+    assert (done.status, done.err.count("\n")) == (2, 1)
+    assert "non-finite-number" in done.err
+
+
 def test_other_json_is_told_from_a_log(read):
     assert read('{\n  "name": "app",\n  "version": "1"\n}')[1] == [
         "log is not a log: line 1 holds an object of 2 members, with no request_fp, body, model, "

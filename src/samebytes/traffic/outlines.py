@@ -6,7 +6,7 @@ from samebytes.traffic.apis import APIS, Api, api_of
 from samebytes.traffic.blocks import Block, Outline, cut, is_stored_outline, restore
 from samebytes.traffic.calls import Call
 from samebytes.traffic.diff import Difference, differences
-from samebytes.traffic.values import decode, dig
+from samebytes.traffic.values import decode, dig, dump
 
 TextOf = Callable[[str], bytes | None]
 
@@ -21,6 +21,7 @@ def outline_of(call: Call, body: object, api: Api | None = None) -> Outline | No
         api = api or api_of(body, call.url)
         if api and isinstance(body, dict):
             return cut(api, body, call.url)
+        dump(body)  # a body that the spec refuses is an InputError, whatever its API
     if is_stored_outline(call.blocks):
         return restore(call.blocks)
     if any(dig(call.blocks, ["rules"]) == known.rules for known in APIS.values()):
