@@ -67,6 +67,7 @@ def read_bytes(path: Named) -> bytes:
     if len(data) > MAX_TEXT_BYTES:
         raise Problem(f"{label(path)}: too-large: {TOO_LARGE}")
     refuse_utf16(data, label(path))
+    _refuse_gzip(data, label(path))
     return data
 
 
@@ -100,7 +101,7 @@ def apply_to_file(operation: Callable[[bytes], _Result], path: Named, advice: st
     try:
         return operation(text)
     except InputError as error:
-        raise explained(error, text, label(path), advice) from None
+        raise explained(error, label(path), advice) from None
 
 
 def read_json(path: Named) -> Any:
@@ -119,7 +120,7 @@ def _refuse_gzip(start: bytes, name: str) -> None:
         raise Problem(f"{name} is gzipped; unpack it first")
 
 
-def explained(error: InputError, text: bytes, name: str, lines_advice: str = "") -> Problem:
+def explained(error: InputError, name: str, lines_advice: str = "") -> Problem:
     """A refusal of a whole file, in terms of the usual slips."""
     cause = error.__cause__
     if isinstance(cause, json.JSONDecodeError):
@@ -131,7 +132,6 @@ def explained(error: InputError, text: bytes, name: str, lines_advice: str = "")
             and _STARTS_JSON.match(cause.doc, cause.pos)
         ):
             return Problem(f"{name} holds more than one JSON text, like JSON Lines{lines_advice}")
-    _refuse_gzip(text, name)
     return Problem(f"{name}: {with_slip(error)}")
 
 

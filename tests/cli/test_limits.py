@@ -43,6 +43,19 @@ def test_hostile_files_get_one_clear_line(tmp_path, command):
     assert "is a folder" in refusal(*command, tmp_path)
 
 
+@pytest.mark.parametrize("option", [["--answers"], ["--reference", "--known-failures"]], ids=str)
+def test_check_says_when_it_is_given_some_other_file(tmp_path, option):
+    path = tmp_path / "input"
+    for data, message in [
+        (gzip.compress(b"{}"), "gzipped"),
+        (HOSTILE["brackets"][0], "input:1: "),
+        (HOSTILE["digits"][0], "input:1: "),
+        HOSTILE["utf-16"],
+    ]:
+        path.write_bytes(data)
+        assert message in refusal("check", *option, path)
+
+
 @pytest.mark.parametrize("command", ["canonicalize", "fingerprint"])
 @pytest.mark.parametrize("text", ['{"a":1}\r\n{"a":2}\r\n', "1\n2\n"])
 def test_json_lines_as_one_text_names_the_flag(tmp_path, command, text):

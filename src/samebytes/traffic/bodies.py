@@ -48,7 +48,7 @@ def _only_call(reader: Reader, path: Named) -> Call:
     try:
         value = decode(text)
     except InputError as error:
-        raise explained(error, text, name, "; pick a call with --case or --calls") from None
+        raise explained(error, name, "; pick a call with --case or --calls") from None
     entries = value if isinstance(value, list) else [value]
     calls = list(islice((call for entry in entries for call in calls_in(entry)), 2))
     if len(calls) == 1 and isinstance(calls[0], Call) and _wraps_a_body(calls[0]):

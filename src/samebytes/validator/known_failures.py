@@ -9,6 +9,8 @@ from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import Suite
 from samebytes.suite.select import cases_of
 
+_LONGEST_WORD = 500  # far more than any id needs: this is some other file
+
 
 class Entry(NamedTuple):
     place: str
@@ -24,7 +26,7 @@ def read_known_failures(path: str) -> list[Entry]:
     for number, line in enumerate(read_text(path).splitlines(), 1):
         words = line.partition("#")[0].split()
         place = f"{label(path)}:{number}"
-        if len(words) > 2:
+        if len(words) > 2 or any(len(word) > _LONGEST_WORD for word in words):
             raise Problem(f"{place}: expected ID or ID OP; a comment starts with #")
         if words:
             entries.append(Entry(place, *words))

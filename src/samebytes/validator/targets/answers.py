@@ -23,7 +23,8 @@ def answers_target(path: str) -> Iterator[Target]:
                 answer = protocol.read_answer(line)
                 answers[answer["id"]].append(answer)
             except Breakdown as breakdown:
-                strays.append(f"{label(path)}:{number}: {protocol.for_display(str(breakdown))}")
+                shown = protocol.for_display(str(breakdown), width=160)
+                strays.append(f"{label(path)}:{number}: {shown}")
 
     def only_answer(name: str) -> dict[str, Any]:
         found = answers[name]
