@@ -90,6 +90,14 @@ ENTRIES = [
         sign=_hex_digits("16"),
     ),
     Fault(
+        "hash-keeps-file-name",
+        "FP-1",
+        "The hash is followed by the two spaces and hyphen that sha256sum prints.",
+        wrap("hash_text", lambda _, text: f"{text}  -"),
+        {"Any": "Keep only the digits, as with `cut -c1-64`."},
+        sign="  -$",
+    ),
+    Fault(
         "hashes-raw-input",
         "FP-1",
         "The input is hashed as it came, without being canonicalized.",

@@ -160,6 +160,20 @@ ENTRIES = [
         {**_STRICT, "Python": "Do not pass `strict=False`."},
     ),
     Fault(
+        "accepts-raw-last-control",
+        "REF-4",
+        "An unescaped U+001F in a string is accepted, though other controls are refused.",
+        _inside_strings(r"\x1f", lambda m: escape(m[0])),
+        {"Any": "Refuse every character below 0x20, not only those below 0x1F."},
+    ),
+    Fault(
+        "accepts-raw-nul",
+        "REF-4",
+        "An unescaped NUL in a string is accepted, though other controls are refused.",
+        _inside_strings(r"\x00", lambda m: escape(m[0])),
+        {"Any": "Refuse every character below 0x20, zero included."},
+    ),
+    Fault(
         "accepts-unknown-escapes",
         "REF-4",
         "An unknown escape such as \\q is read as its letter.",
