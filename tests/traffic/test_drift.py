@@ -131,3 +131,17 @@ def test_text_is_shown_only_on_request(drift, form):
     logs = [chat()], [chat(user(SECRET + "\n"))]
     assert SECRET not in drift(*logs, flags=form).out
     assert SECRET in drift(*logs, flags=[*form, "--show-text"]).out
+
+
+@pytest.mark.parametrize(("version", "look_at"), [("t1", "pipeline"), ("t2", "template")])
+def test_a_reordered_schema_is_blamed_on_the_template_if_that_changed(drift, version, look_at):
+    old = record(with_schema("a", "b")) | {"template_version": "t1"}
+    new = record(with_schema("b", "a")) | {"template_version": version}
+    done = drift([old], [new])
+    assert (done.verdicts, done.rows[0]["look_at"], done.status) == (["key-order"], look_at, 1)
+
+
+@pytest.mark.parametrize(("version", "warned"), [(None, True), ("t2", False)])
+def test_a_forgotten_label_is_pointed_out(drift, version, warned):
+    out = drift([four(1)], [four(2, version)], flags=()).out
+    assert ("only one run names its template" in out) == warned

@@ -70,6 +70,8 @@ def _lines(row: Row) -> Iterator[str]:
         yield f"  and {more:,} more; diff shows them all"
     if row["verdict"] == "request-changed" and not row.get("differences"):
         yield "  these logs cannot show where"
+    if row["look_at"] == "template" and None in row["template_versions"]:
+        yield "  only one run names its template, so this may be the pipeline's doing"
     if row.get("key_order_checked") is False:
         yield "  these logs cannot show whether the model saw another key order"
     old, new = row["response_models"]

@@ -88,12 +88,15 @@ def drift_row(reader: Reader, pair: Pair, show_text: bool) -> dict[str, Any]:
     old, new = (call and _side(reader, call) for call in calls)
     verdict, found, notes = _judge(old, new) if old and new else ("unpaired", None, {})
     models = [call and call.response_model for call in calls]
+    versions = [call and call.template_version for call in calls]
+    # A new template may reorder a schema on purpose.
+    from_template = verdict == "key-order" and versions[0] != versions[1]
     row: dict[str, Any] = {
         "case": case,
         "verdict": verdict,
-        "look_at": LOOK_AT[verdict],
+        "look_at": "template" if from_template else LOOK_AT[verdict],
         "calls": [side and side.call.number for side in (old, new)],
-        "template_versions": [call and call.template_version for call in calls],
+        "template_versions": versions,
         "response_models": models,
         "response_model_changed": None not in models and models[0] != models[1],
     }
