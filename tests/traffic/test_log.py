@@ -167,6 +167,20 @@ def test_a_body_that_the_spec_refuses_gets_one_line(tmp_path, number, api, tool)
     assert "non-finite-number" in done.err
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        {"object": "chat.completion", "choices": []},
+        {"object": "response", "tools": []},
+        {"type": "message", "role": "assistant", "stop_reason": "end_turn"},
+    ],
+)
+def test_a_response_is_not_taken_for_a_request(read, response):
+    calls, [complaint] = read(json.dumps(response | {"model": "m"}))
+    assert not calls
+    assert "a response, not a request" in complaint
+
+
 def test_other_json_is_told_from_a_log(read):
     assert read('{\n  "name": "app",\n  "version": "1"\n}')[1] == [
         "log is not a log: line 1 holds an object of 2 members, with no request_fp, body, model, "

@@ -194,9 +194,10 @@ def test_the_manual_s_redacting_sink(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(code, names)
-    names["recorder"].record(chat(user("write to ann@example.com")))
+    names["recorder"].record(chat(user("write to\nann@example.com")))
     names["recorder"].record(chat())
-    assert "ann@" not in (tmp_path / "calls.jsonl").read_text()
+    first = json.loads((tmp_path / "calls.jsonl").read_text().splitlines()[0])
+    assert json.loads(first["body"]) == chat(user("write to\nEMAIL"))
     done = command("verify", "calls.jsonl")
     assert done.status == 0
     assert "call 1 (calls.jsonl:1): unchecked: the body was redacted" in done.out

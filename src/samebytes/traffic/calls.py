@@ -18,6 +18,7 @@ EXPECTED = (
     "a batch; or a HAR file"
 )
 _BODY_MEMBERS = ("messages", "input", "model", "prompt", "contents", "system", "tools")
+_RESPONSE_OBJECTS = ("chat.completion", "chat.completion.chunk", "response")
 _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
 _KINDS = {str: "a string", list: "an array", bool: "a boolean", type(None): "null"}
 
@@ -93,6 +94,8 @@ def _from_line(value: Any, source: str = "") -> Call | NotACall:
     body = value.get("params" if "custom_id" in value and "body" not in value else "body")
     if "request_fp" in value or isinstance(body, str | dict | RepeatedName):
         return _from_record(value, body, source)
+    if value.get("object") in _RESPONSE_OBJECTS or {"role", "stop_reason"} <= value.keys():
+        return NotACall("a response, not a request")
     if any(name in value for name in _BODY_MEMBERS):
         return Call(body=value, is_bare=True)
     members = count(len(value), "member")
