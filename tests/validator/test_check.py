@@ -167,3 +167,22 @@ def test_answers_need_a_hello(exchange):
     done = run("check", "--answers", "-", stdin="\n".join(exchange[1][1:]))
     assert done.returncode == 2
     assert "hello" in done.stderr
+
+
+@pytest.mark.parametrize("command", [["check", "--reference"], ["requests"]])
+def test_a_mistyped_only_is_refused_beside_a_good_one(command):
+    done = run(*command, "--only", "numbers", "--only", "strngs")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--only strngs matches no vector" in done.stderr
+
+
+def test_a_folder_with_no_vectors_is_named(tmp_path):
+    done = run("check", "--reference", "--vectors", tmp_path)
+    assert done.returncode == 2
+    assert "has no vectors" in done.stderr
+
+
+@pytest.mark.parametrize(("more", "warned"), [([], True), (["--only", FLOAT], False)])
+def test_a_pass_on_refusals_alone_comes_with_a_warning(more, warned):
+    done = run("check", "--reference", "--only", "refusals", *more)
+    assert (done.returncode, "only refusals" in done.stderr) == (0, warned)

@@ -159,3 +159,17 @@ def test_the_recipes_hash_alone_is_told_its_mistakes(serve, escaped):
     for words in ("sorted by code point", "keeps-point-zero", "json.dumps", "Fix in Python"):
         assert words in done.stdout
     assert "unexplained" not in done.stdout
+
+
+@pytest.mark.parametrize("status", [307, 401, 404])
+def test_a_bare_endpoint_that_is_not_reached_is_status_2(serve, status):
+    url = serve(lambda handler, _: handler.reply(status))
+    done = run("check", "--raw", "fingerprint", "--url", url)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f"HTTP {status}" in done.stderr
+
+
+@pytest.mark.parametrize("pointer", ["data.hash", ".data.hash", "$.data.hash", "data/hash"])
+def test_a_dotted_path_is_respelled_as_a_pointer(serve, pointer):
+    done = run("check", "--raw", "fingerprint", "--url", serve(bare), "--pointer", pointer)
+    assert done.stderr.rstrip().endswith(" /data/hash")

@@ -8,11 +8,11 @@ import click
 
 from samebytes._files import label
 from samebytes._problem import Problem
-from samebytes.cli.output import json_option, print_json, progress
+from samebytes.cli.output import complain, json_option, print_json, progress
 from samebytes.cli.suite_options import only_option, skip_option, vectors_option
 from samebytes.cli.target_options import open_target, target_options
 from samebytes.suite.load import load_suite
-from samebytes.validator.check import Selection
+from samebytes.validator.check import Selection, only_refusals
 from samebytes.validator.check import check as run_check
 from samebytes.validator.known_failures import read_known_failures
 from samebytes.validator.reports.document import Report
@@ -83,4 +83,6 @@ def check(
             print_json(report)
         else:
             print(as_text(report, verbose), end="")
+    if report["ok"] and only_refusals(suite, report):
+        complain("only refusals were tried, and a target that accepts nothing passes those too")
     sys.exit(0 if report["ok"] else 1)

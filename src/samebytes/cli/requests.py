@@ -3,12 +3,11 @@ from pathlib import Path
 
 import click
 
-from samebytes._problem import Problem
 from samebytes.cli.suite_options import only_option, skip_option, vectors_option
 from samebytes.cli.target_options import op_option
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import load_suite
-from samebytes.suite.select import cases_of, is_selected
+from samebytes.suite.select import selected
 from samebytes.validator.protocol import HELLO, request_id, request_line
 
 
@@ -29,9 +28,6 @@ def requests(
     """
     lines = [
         request_line(request_id(case.vector["id"], case.op), case.op, case.input)
-        for case in cases_of(load_suite(vectors), ops or OPERATIONS)
-        if is_selected(case.vector["id"], only, skip)
+        for case in selected(load_suite(vectors), ops or OPERATIONS, only, skip)
     ]
-    if not lines:
-        raise Problem("no vector is selected")
     sys.stdout.buffer.writelines([HELLO, *lines])

@@ -52,6 +52,8 @@ def load_suite(folder: Path = VECTORS) -> Suite:
         raise Problem(f"{label(folder)} is not a folder of vectors; `samebytes vendor` makes one")
     if not (folder / MANIFEST).exists():
         paths = sorted(set(folder.glob("*.json")) - set(folder.glob("*.schema.json")))
+        if not paths:
+            raise Problem(f"{label(folder)} has no vectors; name the folder that holds {MANIFEST}")
         return Suite(None, None, _by_kind(paths), [], f"there is no {MANIFEST}")
     manifest = read_manifest(folder)
     vectors = _by_kind([folder / name for name in manifest["files"]])

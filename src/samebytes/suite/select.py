@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from samebytes._problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite, Vector, input_of
@@ -43,11 +44,25 @@ def group_of(vector_id: str) -> str:
     return vector_id.partition("/")[0]
 
 
-def is_selected(vector_id: str, only: Sequence[str], skip: Sequence[str]) -> bool:
+def selected(
+    suite: Suite, ops: Collection[str], only: Sequence[str], skip: Sequence[str]
+) -> list[Case]:
+    """Never none. A mistyped `only` is refused, or CI would stay green without its vectors."""
+    ids = [vector["id"] for vectors in suite.vectors.values() for vector in vectors]
+    for glob in only:
+        if not any(_matches(name, [glob]) for name in (*ids, *suite.withdrawn)):
+            raise Problem(f"--only {glob} matches no vector and no group")
+    cases = [
+        case
+        for case in cases_of(suite, ops)
+        if _matches(case.vector["id"], only or ["*"]) and not _matches(case.vector["id"], skip)
+    ]
+    if not cases:
+        raise Problem(f"no vector of {', '.join(ops)} is selected")
+    return cases
+
+
+def _matches(vector_id: str, globs: Sequence[str]) -> bool:
     """A glob matches a vector's id, or the name of its group."""
-
-    def matches(globs: Sequence[str]) -> bool:
-        names = (vector_id, group_of(vector_id))
-        return any(fnmatchcase(name, glob) for glob in globs for name in names)
-
-    return (not only or matches(only)) and not matches(skip)
+    names = (vector_id, group_of(vector_id))
+    return any(fnmatchcase(name, glob) for glob in globs for name in names)

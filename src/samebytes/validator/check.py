@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from samebytes._problem import Problem
 from samebytes._text import visible
 from samebytes.reference.operations import OPERATIONS
+from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite
-from samebytes.suite.select import Case, cases_of, is_selected
+from samebytes.suite.select import Case, cases_of, selected
 from samebytes.validator.known_failures import Entry, stale_entries
 from samebytes.validator.protocol import Reply, for_display, request_id
 from samebytes.validator.reports.document import Report, fault_notes, implementation_of, result_of
@@ -33,9 +33,7 @@ def check(
 ) -> Report:
     ops = chosen_ops(target, selection.ops)
     offered = cases_of(suite, ops)
-    cases = [c for c in offered if is_selected(c.vector["id"], selection.only, selection.skip)]
-    if not cases:
-        raise Problem(f"no vector of {', '.join(ops)} is selected, so there is nothing to judge")
+    cases = selected(suite, ops, selection.only, selection.skip)
 
     replies, gave_up = _ask_all(target, cases, done)
     results = _results(cases, replies, target, selection)
@@ -68,6 +66,12 @@ def check(
         **fault_notes(name for result in results for name in result["faults"]),
         "results": results,
     }
+
+
+def only_refusals(suite: Suite, report: Report) -> bool:
+    """Whether a target that refuses everything would have passed every vector of the run."""
+    valid = {c.vector["id"] for c in cases_of(suite, OPERATIONS) if c.expected is not REFUSED}
+    return valid.isdisjoint(result["id"] for result in report["results"])
 
 
 def _ask_all(

@@ -16,6 +16,7 @@ from samebytes.validator.targets.target import GaveUp, Target, Timeouts, raw_rep
 # -P, so that a folder of the user's called samebytes is not taken for the package.
 REFERENCE = (sys.executable, "-P", "-m", "samebytes", "adapter")
 _GOODBYE_SECONDS = 1.0
+_IF_SILENT = " (a slow start needs --startup-timeout, and a plain filter --raw)"
 
 
 @contextmanager
@@ -76,7 +77,7 @@ def _greeted(command: Sequence[str], seconds: float) -> tuple[Child, Hello]:
         line = _exchange(child, protocol.HELLO, seconds)
         return child, protocol.hello_of(protocol.read_answer(line, "hello"))
     except Breakdown as breakdown:
-        advice = " (a slow start needs --startup-timeout)" if breakdown.failure == "timeout" else ""
+        advice = _IF_SILENT if breakdown.failure == "timeout" else ""
         cause = _post_mortem(child, breakdown)
         raise Problem(f"{command[0]} did not answer hello{advice}: {cause}") from None
     except BaseException:

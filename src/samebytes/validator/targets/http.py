@@ -21,6 +21,7 @@ from samebytes.validator.targets.target import Target, Timeouts, raw_reply
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([\t -~]*?)[ \t]*", re.ASCII)
 _REFUSALS = (400, 422)
+_NOT_REACHED = (*range(300, 400), 401, 403, 404, 405, 407)
 
 # Takes a body and a time-out, and gives the response's status and body.
 _Post = Callable[[bytes, float], tuple[int, bytes]]
@@ -49,7 +50,8 @@ def bare_service(
     op: str, url: str, headers: Sequence[str], pointer: str | None, timeouts: Timeouts
 ) -> Iterator[Target]:
     if pointer and not pointer.startswith("/"):
-        raise Problem(f"--pointer is a JSON Pointer, which starts with a slash: /{pointer}")
+        meant = pointer.removeprefix("$").lstrip(".").replace(".", "/")
+        raise Problem(f"--pointer is a JSON Pointer, with a slash before each name: /{meant}")
     with _connection(url, headers) as (post, shown_url, secrets):
 
         def ask(_name: str, _op: str, given: Input) -> Reply:
@@ -66,7 +68,10 @@ def bare_service(
             return raw_reply(op, body)._replace(detail=advice)
 
         try:
-            post(b"{}", timeouts.startup)  # there is no hello to show that anyone is listening
+            # There is no hello to show that the endpoint is there.
+            status, body = post(b"{}", timeouts.startup)
+            if status in _NOT_REACHED:
+                _success(status, body)
         except Breakdown as breakdown:
             raise Problem(f"{shown_url}: {protocol.for_display(str(breakdown), secrets)}") from None
         yield Target(Hello(shown_url, None, (op,)), ask, secrets)
