@@ -100,6 +100,16 @@ def test_the_matrix_reads_a_minimal_report_from_another_tool(reports, form):
     assert all(words in done.stdout for words in ("0/1", "U+001B", "different suites"))
 
 
+def test_the_matrix_overwrites_itself_but_no_report(reports, tmp_path):
+    kept = tmp_path / "kept.json"
+    kept.write_bytes((reports / "good.json").read_bytes())
+    for given in (kept, reports / "recipe.json"):
+        assert run("matrix", "--output", kept, given).returncode == 2
+    assert read(kept) == read(reports / "good.json")
+    for _ in range(2):
+        assert run("matrix", "--output", tmp_path / "matrix.json", kept).returncode == 0
+
+
 def test_the_matrix_refuses_other_files(reports):
     done = run("matrix", "-", stdin='{"format": 1}')
     assert done.returncode == 2

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from samebytes._problem import Problem
 from samebytes.cli.output import json_option
 from samebytes.validator.reports.document import read_report
 from samebytes.validator.reports.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
@@ -36,8 +37,8 @@ def matrix(reports: tuple[str, ...], form: str | None, output: Path | None, as_j
     Example:
       samebytes matrix go.json node.json --output matrix.html
     """
-    if output and output.resolve() in {Path(report).resolve() for report in reports}:
-        raise click.UsageError("--output would overwrite one of the reports.")
+    if output and _is_report(output):
+        raise click.UsageError("--output would overwrite a report of `samebytes check`.")
     suggested = _SUFFIXES.get(output.suffix.lower()) if output else None
     render = _FORMATS["json" if as_json else form or suggested or "text"]
     text = render(matrix_of([read_report(path) for path in reports]))
@@ -45,3 +46,10 @@ def matrix(reports: tuple[str, ...], form: str | None, output: Path | None, as_j
         output.write_bytes(text.encode())
     else:
         print(text, end="")
+
+
+def _is_report(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(read_report(str(path.absolute())))
+    except Problem:
+        return False
