@@ -24,6 +24,8 @@ def read_chain(path: str) -> list[Link]:
                 return prefix_chain(fragments, document.get("tool_serial"))
             case {"chain": list(stored)}:
                 links = links_of(stored, "chain")
+            case dict() if not all(isinstance(digest, str) for digest in document.values()):
+                raise Problem(f"{label(path)}: {_EXPECTED}")
             case _:
                 links = links_of(document, "chain")
     except InputError as error:

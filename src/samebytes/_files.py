@@ -88,7 +88,10 @@ def json_lines(path: Named) -> Iterator[tuple[int, bytes]]:
                 _refuse_gzip(line, label(path))
             if len(line) > MAX_TEXT_BYTES:
                 raise Problem(f"{label(path)}:{number}: too-large: {TOO_LARGE}")
-            if line.removeprefix(codecs.BOM_UTF8).strip():
+            if content := line.removeprefix(codecs.BOM_UTF8).strip():
+                # Some of its lines would pass for texts of their own.
+                if empty and content in (b"{", b"["):
+                    raise Problem(f"{label(path)} is indented JSON; expected one JSON text a line")
                 empty = False
                 yield number, line.rstrip(b"\r\n")
     if empty:

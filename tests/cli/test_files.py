@@ -83,6 +83,7 @@ def test_a_chain_is_compared_with_any_stored_form(tmp_path, previous):
         ({"fragments": [], "tools": "t"}, "no tool_serial"),
         ({"fragments": [], "tool_serial": []}, "/tool_serial"),
         ({"model": "m"}, "or a stored chain"),
+        ({"model": "m", "messages": []}, "standard input: expected"),
         (FRAGMENTS, "or a stored chain"),
         (dict(sorted(MAPPING.items())), "reordered"),
     ],
@@ -91,3 +92,9 @@ def test_a_file_that_is_no_chain(document, message):
     done = run("chain", "-", stdin=json.dumps(document))
     assert done.returncode == 2
     assert message in done.stderr
+
+
+def test_indented_json_is_not_taken_for_lines():
+    done = run("fingerprint", "--lines", stdin=json.dumps({"stop": ["a"]}, indent=2))
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert "indented JSON" in done.stderr
