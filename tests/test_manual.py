@@ -67,7 +67,7 @@ def test_ci_runs_the_readmes_test_command():
 def test_the_readmes_report_is_real():
     need("jq")
     command, shown = blocks("README.md", "console")[0].split("\n", 1)
-    assert run(*shlex.split(command)[2:]).stdout.startswith(shown)
+    assert run(*shlex.split(command)[2:]).stdout.startswith(shown.removesuffix("...\n"))
 
 
 @pytest.mark.parametrize(
