@@ -66,8 +66,7 @@ def read_bytes(path: Named) -> bytes:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise Problem(f"{label(path)}: too-large: {TOO_LARGE}")
-    refuse_utf16(data, label(path))
-    _refuse_gzip(data, label(path))
+    _refuse_utf16_or_gzip(data, label(path))
     return data
 
 
@@ -84,8 +83,7 @@ def json_lines(path: Named) -> Iterator[tuple[int, bytes]]:
     with opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
             if number == 1:
-                refuse_utf16(line, label(path))
-                _refuse_gzip(line, label(path))
+                _refuse_utf16_or_gzip(line, label(path))
             if len(line) > MAX_TEXT_BYTES:
                 raise Problem(f"{label(path)}:{number}: too-large: {TOO_LARGE}")
             if content := line.removeprefix(codecs.BOM_UTF8).strip():
@@ -118,7 +116,8 @@ def _parse_soundly(text: bytes) -> Any:
     return value
 
 
-def _refuse_gzip(start: bytes, name: str) -> None:
+def _refuse_utf16_or_gzip(start: bytes, name: str) -> None:
+    refuse_utf16(start, name)
     if start.startswith(b"\x1f\x8b"):
         raise Problem(f"{name} is gzipped; unpack it first")
 
