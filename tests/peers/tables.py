@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from samebytes.validator.reports.markdown import marked_up_table
+
 SCOPES = {"rfc8785": "RFC 8785", "ruling": "Rulings", "parser": "Parser"}
 UNEXPLAINED = "no known cause"
 
@@ -30,11 +32,6 @@ class Score(NamedTuple):
         return ", ".join(f"`{cause['name']}` ({cause['vectors']})" for cause in named)
 
 
-def table(head, rows):
-    lines = [head, ["---"] * len(head), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
-
-
 def overview(scores):
     columns = [*SCOPES, UNEXPLAINED]
     head = ["Language", "Library", "Conforms", *SCOPES.values(), UNEXPLAINED.capitalize()]
@@ -43,7 +40,7 @@ def overview(scores):
         + [s.failing(scope) for scope in columns]
         for s in scores
     ]
-    return table(head, rows)
+    return marked_up_table([head, *rows])
 
 
 def explained(scores):
@@ -62,12 +59,12 @@ def by_group(scores):
         return f"**{tally}**" if group["failures"] else tally
 
     rows = [[score.title, *map(cell, score.row["groups"].values())] for score in scores]
-    return table(["Library", *scores[0].row["groups"]], rows)
+    return marked_up_table([["Library", *scores[0].row["groups"]], *rows])
 
 
 def by_cause(scores):
     rows = [[score.title, *map(score.causes, SCOPES)] for score in scores]
-    return table(["Library", *SCOPES.values()], rows)
+    return marked_up_table([["Library", *SCOPES.values()], *rows])
 
 
 def calls(scores):
@@ -75,7 +72,7 @@ def calls(scores):
         [s.title, f"`{s.peer['package']}`", s.peer["toolchain"], f"`{s.peer['call']}`"]
         for s in scores
     ]
-    return table(["Library", "Package", "Toolchain", "Call"], rows)
+    return marked_up_table([["Library", "Package", "Toolchain", "Call"], *rows])
 
 
 def sections(scores, missing):

@@ -18,7 +18,12 @@ def escaped(text: str) -> str:
 
 
 def table(rows: Sequence[Iterable[object]]) -> str:
-    cells = [[escaped(str(cell)) for cell in row] for row in rows]
+    return marked_up_table([[escaped(str(cell)) for cell in row] for row in rows])
+
+
+def marked_up_table(rows: Sequence[Iterable[object]]) -> str:
+    """For cells that are Markdown already. The first row is the head."""
+    cells = [list(map(str, row)) for row in rows]
     cells.insert(1, ["---"] * len(cells[0]))
     return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
