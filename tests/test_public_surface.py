@@ -49,9 +49,10 @@ def test_nothing_released_is_gone_and_nothing_is_public_by_accident(part):
 
 
 def test_parameters_keep_their_order():
+    today = surface()["python"]
     for release in RELEASES:
         for name, released in release["python"].items():
-            assert surface()["python"][name][: len(released)] == released
+            assert today[name][: len(released)] == released
 
 
 @pytest.mark.parametrize("name", COMMANDS)

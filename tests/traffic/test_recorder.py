@@ -7,7 +7,7 @@ import sys
 
 import httpx2
 import pytest
-from support import ROOT
+from support import blocks
 
 import samebytes
 from samebytes.traffic.responses import Reply
@@ -189,8 +189,7 @@ for number in range(60):
 
 
 def test_the_manual_s_redacting_sink(tmp_path, monkeypatch):
-    page = (ROOT / "docs/recording.md").read_text(encoding="utf-8")
-    code = page.partition("## Redacting")[2].split("```")[1].removeprefix("python")
+    [code] = [block for block in blocks("docs/recording.md", "python") if "def redact" in block]
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(code, names)

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import sys
 
-from support import ROOT, run
+from support import ROOT, blocks, run
 
 from .samples import command
 
@@ -28,7 +28,7 @@ def python(folder, *arguments):
 def test_each_command_prints_what_the_page_shows(tmp_path):
     save_scripts(tmp_path)
     statuses = []
-    for block in re.findall(r"```console\n(.*?)```", PAGE, re.DOTALL):
+    for block in blocks("docs/walkthrough.md", "console"):
         for step in re.split(r"(?m)^\$ ", block)[1:]:
             line, _, shown = step.partition("\n")
             program, *arguments = shlex.split(line)
