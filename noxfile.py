@@ -9,11 +9,22 @@ from tempfile import TemporaryDirectory
 import nox
 
 ROOT = Path(__file__).resolve().parent
+PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+PYTEST = ("pytest", "--numprocesses", "auto", "--dist", "worksteal")
+LEANING_ON_DEPENDENCIES = (
+    "reference/test_fast_path.py",
+    "test_public_surface.py",
+    "test_released_files.py",
+    "traffic/test_recorder.py",
+    "validator/test_fuzz.py",
+    "validator/test_http.py",
+    "validator/test_reports.py",
+)
 STARTERS = {path.stem: path for path in sorted(ROOT.glob("src/samebytes/starters/*.toml"))}
 
 
 def group(name: str) -> tuple[str, ...]:
-    return nox.project.dependency_groups(nox.project.load_toml(ROOT / "pyproject.toml"), name)
+    return nox.project.dependency_groups(PROJECT, name)
 
 
 def need(session: nox.Session, *programs: str) -> None:
@@ -24,10 +35,11 @@ def need(session: nox.Session, *programs: str) -> None:
 
 @nox.session
 def lint(session: nox.Session) -> None:
-    """ruff, on all Python."""
+    """ruff on all Python, and the direction of imports."""
     session.install(*group("lint"))
     session.run("ruff", "check", ".")
     session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports", "--no-cache", env={"PYTHONPATH": "src"})
 
 
 @nox.session
@@ -41,7 +53,16 @@ def types(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """pytest. Arguments after -- go to it."""
     session.install(*group("test"), "-e", ".")
-    session.run("pytest", "--numprocesses", "auto", "--dist", "worksteal", *session.posargs)
+    session.run(*PYTEST, *session.posargs)
+
+
+@nox.session
+def oldest(session: nox.Session) -> None:
+    """The tests that lean on a dependency, with each at its lower bound."""
+    ranges = PROJECT["project"]["dependencies"]
+    floors = [bounds.partition(",")[0].replace(">=", "==") for bounds in ranges]
+    session.install(*floors, *group("pytest"), "-e", ".")
+    session.run(*PYTEST, *(f"tests/{path}" for path in LEANING_ON_DEPENDENCIES))
 
 
 @nox.session
@@ -72,26 +93,25 @@ def starter(session: nox.Session, language: str) -> None:
         session.run("samebytes", "init", language, ".")
         for command in (*steps["build"], *steps["lint"], *steps["test"]):
             session.run(*command, external=True)
-        excuses = [f"--known-failures={path}" for path in Path().glob("known-failures.txt")]
         adapter = ["--", *steps["adapter"]]
-        session.run("samebytes", "check", "--strict", *excuses, *adapter)
+        session.run("samebytes", "check", "--strict", *adapter)
         session.run("samebytes", "fuzz", "--seed", "1", "--count", "1000", *adapter)
         session.run("samebytes", "fuzz", "--seed", "1", "--numbers", "50000", *adapter)
 
 
 @nox.session(default=False)
 def vectors(session: nox.Session) -> None:
-    """Fill in new vectors; refresh the manifest, the spec's examples and the page of faults."""
+    """Fill in new vectors; refresh the manifest, and the pages drawn from vectors and faults."""
     session.install(*group("test"), "-e", ".")
-    session.run("python", "tests/suite/fill.py")
-    session.run("python", "tests/faults/page.py")
+    for tool in ("fill_vectors", "faults_page", "readme_counts"):
+        session.run("python", f"tests/tools/{tool}.py")
 
 
 @nox.session(default=False)
 def peers(session: nox.Session) -> None:
     """Check other people's libraries, and write docs/scoreboard.md."""
     session.install(*group("bench"), ".")
-    session.run("python", "tests/peers/scoreboard.py", *session.posargs)
+    session.run("python", "tests/tools/peers/scoreboard.py", *session.posargs)
 
 
 @nox.session(default=False)

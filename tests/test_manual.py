@@ -9,9 +9,7 @@ from pathlib import Path
 
 import pytest
 from support import ROOT, blocks, need, run
-
-from samebytes.faults.catalogue import FAULTS
-from samebytes.suite.clauses import clauses
+from tools.readme_counts import COUNTS, README, counts
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("spec/*.md")]
 ENVIRONMENT = os.environ | {
@@ -50,9 +48,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_readmes_counts_are_current():
-    ids = sum(path.read_text().count('"id":') for path in ROOT.glob("vectors/*.json"))
-    counts = f"{ids} vectors cover {len(clauses())} clauses, and catch each of {len(FAULTS)} "
-    assert counts in (ROOT / "README.md").read_text(encoding="utf-8")
+    assert COUNTS.findall(README.read_text(encoding="utf-8")) == [counts()], "run: nox -s vectors"
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -1,7 +1,8 @@
-"""What programs may rely on. Each released list may be added to, and never taken from."""
+"""What programs may rely on. What a release had is a subset of what there is today."""
 
 import inspect
 import json
+import re
 
 import click
 import pytest
@@ -9,7 +10,7 @@ from support import ROOT, run
 
 import samebytes
 from samebytes.cli import samebytes as program
-from samebytes.faults.catalogue import FAULTS
+from samebytes.faults.entries.catalogue import FAULTS
 from samebytes.suite.clauses import clauses
 
 RELEASES = [json.loads(path.read_bytes()) for path in ROOT.glob("tests/released/*/surface.json")]
@@ -42,10 +43,18 @@ def surface():
 
 
 @pytest.mark.parametrize("part", ["python", "commands", "ids"])
-def test_nothing_released_is_gone_and_nothing_is_public_by_accident(part):
+def test_nothing_released_is_gone(part):
     today = surface()[part]
     released = {(name, item) for r in RELEASES for name, items in r[part].items() for item in items}
-    assert released == {(name, item) for name, items in today.items() for item in items}
+    assert released - {(name, item) for name, items in today.items() for item in items} == set()
+
+
+def test_nothing_is_public_by_accident():
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    today = surface()
+    names = [name.rpartition(".")[2] for name in (*today["python"], *today["commands"])]
+    options = [f.split()[0] for flags in today["commands"].values() for f in flags if f[0] == "-"]
+    assert [name for name in (*names, *options) if not re.search(rf"{name}\b", manual)] == []
 
 
 def test_parameters_keep_their_order():

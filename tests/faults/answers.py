@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from samebytes.faults.catalogue import FAULTS, model_with
-from samebytes.faults.diagnose import Observation, diagnose
-from samebytes.faults.perform import perform
+from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.faults.entries.catalogue import FAULTS, model_with
+from samebytes.faults.model.perform import perform
 from samebytes.reference.operations import OPS_OF_KIND
 from samebytes.reference.outcome import right_outcome
 from samebytes.suite.load import input_of, load_suite

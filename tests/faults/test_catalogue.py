@@ -3,15 +3,15 @@ import re
 
 import pytest
 from faults.answers import having, ops_of, questions
-from faults.page import PAGE, page
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import any_doubles, texts, values
+from tools.faults_page import PAGE, page
 
-from samebytes.faults.catalogue import FAULTS, TOPICS, adding, rivals
-from samebytes.faults.recipes import RECIPES
+from samebytes.faults.entries.catalogue import FAULTS, TOPICS, adding, rivals
+from samebytes.faults.entries.recipes import RECIPES
 from samebytes.reference.operations import OPERATIONS
-from samebytes.reference.outcome import right_outcome
+from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.suite.clauses import clauses
 
 documents = st.builds(
@@ -50,8 +50,15 @@ def test_with_no_faults_the_model_passes_the_suite(op):
 
 @given(asked, st.lists(st.sampled_from(list(FAULTS)), min_size=20, max_size=40))
 def test_faults_compose_into_an_implementation_that_answers(question, names):
-    answer = having(*adding(frozenset(), names))
-    assert answer(*question) == answer(*question)
+    outcome = having(*adding(frozenset(), names))(*question)
+    kinds = {
+        "canonicalize": bytes,
+        "fingerprint": str,
+        "chain": list | dict,
+        "invalidation": str | None,
+        "divergence": dict | None,
+    }
+    assert outcome is REFUSED or isinstance(outcome, kinds[question[0]])
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -78,4 +85,4 @@ def test_no_recipe_holds_rival_faults():
 
 
 def test_the_page_is_current():
-    assert PAGE.read_text(encoding="utf-8") == page(), "run: python tests/faults/page.py"
+    assert PAGE.read_text(encoding="utf-8") == page(), "run: nox -s vectors"

@@ -5,8 +5,8 @@ import random
 import pytest
 from faults.answers import CHAIN_OPS, findings, having, observe, ops_of, questions
 
-from samebytes.faults.catalogue import FAULTS, TOPICS
-from samebytes.faults.diagnose import Observation, diagnose
+from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.faults.entries.catalogue import FAULTS, TOPICS
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED, right_outcome
 

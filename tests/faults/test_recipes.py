@@ -9,8 +9,8 @@ import pytest
 from faults.answers import findings, questions
 from support import need
 
-from samebytes.faults.diagnose import Observation, diagnose
-from samebytes.faults.recipes import RECIPES, recipe_behind
+from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.faults.entries.recipes import RECIPES, recipe_behind
 from samebytes.reference.outcome import REFUSED
 
 HERE = Path(__file__).parent

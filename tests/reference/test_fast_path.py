@@ -4,6 +4,7 @@ import copy
 import enum
 import math
 import uuid
+from importlib.metadata import version
 
 import pytest
 from hypothesis import given, settings
@@ -35,8 +36,9 @@ def outcome(function, value):
         return error.code, error.pointer, str(error)
 
 
-def test_the_pinned_orjson_is_in_use():
-    assert _fast._orjson().spells_as_expected
+def test_orjson_is_in_use_from_3_11_7_on():
+    release = tuple(map(int, version("orjson").split(".")))
+    assert _fast._orjson().spells_as_expected == (release >= (3, 11, 7))
 
 
 def test_an_orjson_with_another_spelling_is_not_used(monkeypatch):

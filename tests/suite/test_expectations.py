@@ -6,8 +6,8 @@ import struct
 
 import pytest
 import rfc8785
-from suite import fill
 from suite.stored import BY_ID, GROUPS, VECTORS, input_bytes, kind_of, of_kind
+from tools import fill_vectors
 
 import samebytes
 
@@ -49,7 +49,7 @@ def chains_in(vector):
 @pytest.mark.parametrize("group", GROUPS)
 def test_the_reference_gives_every_expectation_and_refusal_code(group):
     kind, vectors = GROUPS[group]["kind"], GROUPS[group]["vectors"]
-    assert {v["id"]: fill.expectation(kind, v["input"]) for v in vectors} == {
+    assert {v["id"]: fill_vectors.expectation(kind, v["input"]) for v in vectors} == {
         v["id"]: v["expect"] for v in vectors
     }
 

@@ -1,11 +1,11 @@
 """A released id keeps its meaning (spec/conformance.md). released.tsv remembers each one."""
 
 import pytest
-from suite import fill
 from suite.stored import BY_ID, MANIFEST
 from support import ROOT
+from tools import fill_vectors
 
-RELEASED = fill.read_ledger(ROOT)
+RELEASED = fill_vectors.read_ledger(ROOT)
 WITHDRAWN = MANIFEST["withdrawn"]
 MUST, SHOULD = "numbers/whole-float", "parsing/repeated-name"
 
@@ -18,7 +18,7 @@ def broken_promises(vectors, withdrawn):
                 broken[name] = "vanished without being withdrawn"
         elif name in withdrawn:
             broken[name] = "is withdrawn but still there"
-        elif fill.ledger_digest(vectors[name]) != digest:
+        elif fill_vectors.ledger_digest(vectors[name]) != digest:
             broken[name] = "changed its input or expectation"
         elif (level, vectors[name]["level"]) == ("should", "must"):
             broken[name] = "tightened its level"

@@ -5,7 +5,6 @@ import re
 from decimal import Decimal
 
 import pytest
-from suite import fill
 from suite.stored import (
     BY_ID,
     GROUPS,
@@ -17,6 +16,7 @@ from suite.stored import (
     strings_in,
 )
 from support import ROOT
+from tools import fill_vectors
 
 from samebytes.suite.clauses import clauses
 
@@ -79,12 +79,14 @@ def test_every_id_that_the_spec_cites_exists():
     assert {"divergence/swap", "invalidation/swap-is-unseen"} <= cited <= set(BY_ID)
 
 
-@pytest.mark.parametrize("name", [name for name in PAGES if fill.EXAMPLE.search(PAGES[name])])
+@pytest.mark.parametrize(
+    "name", [name for name in PAGES if fill_vectors.EXAMPLE.search(PAGES[name])]
+)
 def test_each_example_shows_its_vector_under_a_clause_that_it_tests(name):
     page = PAGES[name]
-    assert fill.with_examples(page, VECTORS) == page
-    for example in fill.EXAMPLE.finditer(page):
-        clause = fill.CLAUSE_HEADING.findall(page, 0, example.start())[-1]
+    assert fill_vectors.with_examples(page, VECTORS) == page
+    for example in fill_vectors.EXAMPLE.finditer(page):
+        clause = fill_vectors.CLAUSE_HEADING.findall(page, 0, example.start())[-1]
         assert clause in BY_ID[example[1]]["clauses"], example[1]
 
 

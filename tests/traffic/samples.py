@@ -2,6 +2,7 @@
 
 import base64
 import json
+from importlib.metadata import version
 from typing import NamedTuple
 
 from click.testing import CliRunner
@@ -27,9 +28,15 @@ class Done(NamedTuple):
         return [row["verdict"] for row in self.rows]
 
 
+# Before 8.2, click mixes the two streams unless told not to.
+_APART = {"mix_stderr": False} if version("click").startswith("8.1.") else {}
+
+
 def command(*arguments, stdin=None):
     """In this process, which is quicker. Whatever would be a traceback is raised."""
-    done = CliRunner().invoke(commands, list(map(str, arguments)), stdin, catch_exceptions=False)
+    done = CliRunner(**_APART).invoke(
+        commands, list(map(str, arguments)), stdin, catch_exceptions=False
+    )
     return Done(done.exit_code, done.stdout, done.stderr)
 
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samebytes.traffic import memory
+from samebytes.traffic.cache import pairing
 
 from .samples import SECRET, assistant, chat, claude, command, lines, record, recorded, user
 
@@ -68,27 +68,27 @@ def test_the_index_chooses_as_the_rules_say(calls, remembered):
     bodies = [
         talk(*texts, system=system) | ({} if texts else {"messages": []}) for system, texts in calls
     ]
-    with patch.object(memory, "MAX_CALLS", remembered):
+    with patch.object(pairing, "MAX_CALLS", remembered):
         chosen = [against for _, against in compared(*bodies)]
     numbered = list(enumerate(calls, 1))
     assert chosen == [by_the_book(numbered[:n][-remembered:], call) for n, call in enumerate(calls)]
 
 
 def test_a_session_outlives_the_window_of_calls(monkeypatch):
-    monkeypatch.setattr(memory, "MAX_BLOCKS", 6)
+    monkeypatch.setattr(pairing, "MAX_BLOCKS", 6)
     log = [record(talk(text), session=text) for text in "abcd"]
     assert compared(*log, talk("a"))[-1] == ("new", 4)
     assert compared(*log, log[0])[-1] == ("intact", 1)
 
 
 def test_with_the_text_forgotten_it_still_names_the_block(monkeypatch):
-    monkeypatch.setattr(memory, "MAX_TEXT_BYTES", 0)
+    monkeypatch.setattr(pairing, "MAX_TEXT_BYTES", 0)
     row = cache(chat(user("a")), chat(user("b"))).rows[1]
     assert (row["pointer"], row["kind"]) == ("/messages/0", "changed")
 
 
 def test_recent_stays_within_its_capacity():
-    recent = memory.Recent(10_000)
+    recent = pairing.Recent(10_000)
     for key in [*range(50), 45, 50]:
         recent.update({key: bytes(1300)})
     assert [key for key in range(51) if recent.get(key)] == [45, 46, 47, 48, 49, 50]

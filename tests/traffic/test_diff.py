@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import samebytes
-from samebytes.traffic.align import align
-from samebytes.traffic.diff import differences
+from samebytes.traffic.comparing.alignment import align
+from samebytes.traffic.comparing.differences import differences
 
 from .samples import assistant, chat, command, lines, record, recorded, user
 

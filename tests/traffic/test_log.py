@@ -9,8 +9,8 @@ import subprocess
 import pytest
 from support import SAMEBYTES, run
 
-from samebytes.traffic import unpack
-from samebytes.traffic.log import Reader
+from samebytes.traffic.logs import unpacking
+from samebytes.traffic.logs.reader import Reader
 
 from .samples import SECRET, URL, chat, command, har, lines, record, user
 
@@ -58,7 +58,7 @@ def read(tmp_path, monkeypatch):
 @pytest.mark.parametrize("saved", SAVED)
 @pytest.mark.parametrize("chunk", [7, 2**17])
 def test_every_form_gives_the_same_calls(read, monkeypatch, form, saved, chunk):
-    monkeypatch.setattr("samebytes.traffic.log.CHUNK_BYTES", chunk)
+    monkeypatch.setattr("samebytes.traffic.logs.reader.CHUNK_BYTES", chunk)
     calls, complaints = read(SAVED[saved](FORMS[form].encode()))
     assert ([call.body_value() for call in calls], complaints) == (BODIES, [])
 
@@ -124,7 +124,7 @@ def test_a_torn_gzip_file_gives_what_it_has(read):
 
 
 def test_a_line_past_the_limit_is_skipped(read, monkeypatch):
-    monkeypatch.setattr(unpack, "MAX_TEXT_BYTES", 200_000)
+    monkeypatch.setattr(unpacking, "MAX_TEXT_BYTES", 200_000)
     calls, [complaint] = read(lines([*BODIES[:2], chat(user("x" * 2_000_000)), BODIES[2]]))
     assert [call.body for call in calls] == BODIES
     assert complaint.startswith("log:3: skipped more than")

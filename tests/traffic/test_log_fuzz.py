@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import samebytes
 from samebytes.reference.outcome import REFUSED, right_outcome
-from samebytes.traffic.values import decode
+from samebytes.traffic.exact_json import decode
 
 from .samples import URL, chat, claude, command, har, lines, record, recorded, schema, user
 

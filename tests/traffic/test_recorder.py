@@ -10,7 +10,7 @@ import pytest
 from support import blocks
 
 import samebytes
-from samebytes.traffic.responses import Reply
+from samebytes.traffic.response_reader import ResponseReader
 
 from .samples import SECRET, chat, claude, command, recorded, schema, user
 
@@ -63,7 +63,7 @@ def test_a_malformed_url_keeps_no_password(url):
 )
 def test_a_response_may_be_split_anywhere(text):
     for cut in range(len(text)):
-        reply = Reply()
+        reply = ResponseReader()
         reply.feed(text[:cut])
         reply.feed(text[cut:])
         reply.end()
@@ -107,7 +107,7 @@ def test_stored_digests_never_move():
 def test_mounted_transports_are_watched_once_and_elapsed_still_works():
     records = []
     recorder = samebytes.Recorder(records.append)
-    mock = httpx2.MockTransport(lambda _: httpx2.Response(200, json={"model": "r"}))
+    mock = httpx2.MockTransport(lambda _: httpx2.Response(200, content=iter([b'{"model":"r"}'])))
     client = recorder.attach(recorder.attach(httpx2.Client(mounts={"all://": mock})))
     assert client.post("http://127.0.0.1/", json=chat()).elapsed.total_seconds() >= 0
     assert [record["response_model"] for record in records] == ["r"]

@@ -12,7 +12,7 @@ import pytest
 
 import samebytes
 from samebytes.suite.schemas import schema_violation
-from samebytes.traffic.apis import tokens_in
+from samebytes.traffic.providers import tokens_in
 
 from .samples import SECRET, user
 

@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 import click
 
 from samebytes import __version__
-from samebytes._files import label
-from samebytes._problem import Problem
 from samebytes.cli.output import complain
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label
 
 # Each is the name of a module here, and of the click command in it.
 _COMMANDS = (

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import click
 
-from samebytes._problem import Problem
-from samebytes._text import count
-from samebytes.cli.rows import Row, Rows, difference_lines, reading, row_options
-from samebytes.traffic.apis import APIS
-from samebytes.traffic.cache import VERDICTS, CacheWatch
+from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
+from samebytes.files.printable import count
+from samebytes.files.problem import Problem
+from samebytes.traffic.cache.verdicts import CacheWatch
+from samebytes.traffic.providers import APIS
 
 _PLACES_SHOWN = 10
 _REASONS = {
@@ -45,12 +45,12 @@ def cache(
       samebytes cache calls.jsonl
       samebytes cache --consecutive turn1.json turn2.json
     """
-    rows = Rows(VERDICTS, as_json, jsonl)
+    rows = Rows(as_json, jsonl)
     with reading(logs) as reader:
         watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
         rows.print(watch.rows(reader.calls(logs)), _lines)
     places = watch.places()
-    summary = [f"{count(rows.counts.total(), 'call')}: {rows.tally()}"]
+    summary = [tally_line(watch.verdicts, "call")]
     for verdict in ("broke", "new"):
         ranked = [place for place in places if place["verdict"] == verdict]
         summary += [
@@ -59,10 +59,10 @@ def cache(
         ]
         if others := ranked[_PLACES_SHOWN:]:
             summary.append(f"  {verdict} at {count(len(others), 'other place')}; --json has them")
-    rows.sum_up(reader, summary, places=places)
+    rows.sum_up(reader, watch.verdicts, summary, places=places)
     if not watch.readable and not reader.complaints:
         raise Problem("nothing to compare: no call has its body or its blocks; use the Recorder")
-    rows.exit(reader, ["broke"])
+    finish(reader, watch.verdicts["broke"] > 0)
 
 
 def _lines(row: Row) -> Iterator[str]:

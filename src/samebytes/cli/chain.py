@@ -2,9 +2,9 @@ import sys
 
 import click
 
-from samebytes._chain_files import read_chain
-from samebytes._text import visible
 from samebytes.cli.output import json_option, print_json
+from samebytes.files.chains import read_chain
+from samebytes.files.printable import visible
 from samebytes.reference.compare import divergence, invalidation_reason
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from samebytes._files import label
-from samebytes._problem import Problem
 from samebytes.cli.output import complain, json_option, print_json, progress
 from samebytes.cli.suite_options import only_option, skip_option, vectors_option
 from samebytes.cli.target_options import open_target, target_options
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label
 from samebytes.suite.load import load_suite
 from samebytes.validator.check import Selection, only_refusals
 from samebytes.validator.check import check as run_check

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from samebytes._text import count, visible
 from samebytes.cli.output import json_option, print_json
 from samebytes.cli.rows import difference_lines, reading
-from samebytes.traffic.bodies import diff_report, pick_calls
+from samebytes.files.printable import count, visible
+from samebytes.traffic.diff import diff_report, pick_calls
 
 
 @click.command()

@@ -1,14 +1,13 @@
 """`samebytes drift`"""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import click
 
-from samebytes._text import count
 from samebytes.cli.output import progress
-from samebytes.cli.rows import Row, Rows, difference_lines, reading, row_options
-from samebytes.traffic.drift import FINDINGS, LOOK_AT, drift_row, pairs_of
+from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
+from samebytes.files.printable import count
+from samebytes.traffic.drift import FINDINGS, Drift, pairs_of
 
 _ADVICE = {
     "provider": "the same request was sent, so other answers come from the provider",
@@ -36,29 +35,19 @@ def drift(old: str, new: str, as_json: bool, jsonl: bool, show_text: bool) -> No
     Example:
       samebytes drift monday.jsonl tuesday.jsonl
     """
-    rows = Rows(LOOK_AT, as_json, jsonl)
+    rows = Rows(as_json, jsonl)
     with reading([old, new]) as reader:
         pairs = pairs_of(reader, old, new)
-    blamed: Counter[str] = Counter()
-    model_changed = 0
-
-    def judged() -> Iterator[Row]:
-        nonlocal model_changed
-        with progress("Comparing", len(pairs)) as advance:
-            for done, pair in enumerate(pairs, 1):
-                row = drift_row(reader, pair, show_text)
-                blamed[row["look_at"]] += 1
-                model_changed += row["response_model_changed"]
-                advance(done)
-                yield row
-
-    rows.print(judged(), _lines)
-    summary = [f"{count(len(pairs), 'case')}: {rows.tally()}"]
+    run = Drift(reader, show_text)
+    with progress("Comparing", len(pairs)) as advance:
+        rows.print(run.rows(pairs, advance), _lines)
+    blamed, changed = run.look_at, run.models_changed
+    summary = [tally_line(run.verdicts, "case")]
     summary += [f"  {at} ({blamed[at]:,}): {why}" for at, why in _ADVICE.items() if blamed[at]]
-    if model_changed:
-        summary.append(f"The responding model changed in {count(model_changed, 'case')}.")
-    rows.sum_up(reader, summary, look_at=blamed, response_model_changed=model_changed)
-    rows.exit(reader, FINDINGS)
+    if changed:
+        summary.append(f"The responding model changed in {count(changed, 'case')}.")
+    rows.sum_up(reader, run.verdicts, summary, look_at=blamed, response_model_changed=changed)
+    finish(reader, any(run.verdicts[name] for name in FINDINGS))
 
 
 def _lines(row: Row) -> Iterator[str]:

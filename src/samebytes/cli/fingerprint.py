@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from samebytes._fast import fingerprint_json
-from samebytes._files import apply_to_file, json_lines, label, with_slip
-from samebytes._problem import Problem
 from samebytes.cli.output import complain, json_option, print_json
+from samebytes.files.problem import Problem
+from samebytes.files.reading import apply_to_file, json_lines, label, with_slip
 from samebytes.reference.errors import InputError
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from samebytes._files import label
+from samebytes.files.reading import label
 from samebytes.starters import LANGUAGES, write_starter
 
 

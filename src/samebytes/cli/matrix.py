@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from samebytes._problem import Problem
 from samebytes.cli.output import json_option
+from samebytes.files.problem import Problem
 from samebytes.validator.reports.document import read_report
 from samebytes.validator.reports.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
 

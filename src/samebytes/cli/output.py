@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from samebytes._text import visible
+from samebytes.files.printable import visible
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 

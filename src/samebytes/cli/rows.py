@@ -10,9 +10,9 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from samebytes._text import visible
 from samebytes.cli.output import json_option, progress
-from samebytes.traffic.log import Reader
+from samebytes.files.printable import count, visible
+from samebytes.traffic.logs.reader import Reader
 
 Row = dict[str, Any]
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -49,10 +49,9 @@ def reading(paths: Iterable[str]) -> Iterator[Reader]:
 class Rows:
     """Prints each row as it comes, so that no log is too long."""
 
-    def __init__(self, verdicts: Iterable[str], as_json: bool, jsonl: bool) -> None:
+    def __init__(self, as_json: bool, jsonl: bool) -> None:
         if as_json and jsonl:
             raise click.UsageError("give --json or --jsonl, not both")
-        self.counts = Counter(dict.fromkeys(verdicts, 0))
         self._as_json, self._jsonl = as_json, jsonl
         self._has_printed = False
         # The progress bar shares the terminal, and is drawn again on whatever line is last.
@@ -60,9 +59,9 @@ class Rows:
         self._wipe = "\r\x1b[2K" if shared else ""
 
     def print(self, rows: Iterable[Row], describe: Callable[[Row], Iterable[str]]) -> None:
-        for row in rows:
+        for number, row in enumerate(rows):
             if self._as_json:
-                opening = "," if self.counts.total() else '{"format": 1, "rows": ['
+                opening = "," if number else '{"format": 1, "rows": ['
                 print(f"{self._wipe}{opening}{json.dumps(row)}")
             elif self._jsonl:
                 print(self._wipe + json.dumps(row))
@@ -70,22 +69,26 @@ class Rows:
                 for line in describe(row):
                     print(self._wipe + visible(line))
                     self._has_printed = True
-            self.counts[row["verdict"]] += 1
 
-    def tally(self) -> str:
-        return ", ".join(f"{number:,} {name}" for name, number in self.counts.items() if number)
-
-    def sum_up(self, reader: Reader, lines: Iterable[str], **members: Any) -> None:
-        if not self.counts.total():
+    def sum_up(
+        self, reader: Reader, verdicts: Counter[str], lines: Iterable[str], **members: Any
+    ) -> None:
+        if not verdicts.total():
             sys.exit(2)  # the reader has said why
         if self._as_json:
-            summary = {"verdicts": self.counts, "unreadable": reader.complaints, **members}
+            summary = {"verdicts": verdicts, "unreadable": reader.complaints, **members}
             print(f'], "summary": {json.dumps(summary)}}}')
         elif not self._jsonl and (text := "\n".join(map(visible, lines))):
             print(f"\n{text}" if self._has_printed else text)
 
-    def exit(self, reader: Reader, findings: Iterable[str]) -> NoReturn:
-        sys.exit(2 if reader.complaints else int(any(self.counts[name] for name in findings)))
+
+def tally_line(verdicts: Counter[str], noun: str) -> str:
+    counts = ", ".join(f"{number:,} {name}" for name, number in verdicts.items() if number)
+    return f"{count(verdicts.total(), noun)}: {counts}"
+
+
+def finish(reader: Reader, found: bool) -> NoReturn:
+    sys.exit(2 if reader.complaints else int(found))
 
 
 def difference_lines(row: Row, lead: str = "") -> Iterator[str]:

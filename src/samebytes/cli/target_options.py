@@ -14,19 +14,15 @@ from samebytes.validator.targets.target import Target, Timeouts
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-class _Seconds(click.ParamType[float]):
-    name = "seconds"
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        seconds: float = click.FLOAT.convert(value, param, ctx)
-        if not 0 < seconds <= 1e6:  # NaN too, which click's own range lets through
-            self.fail("expected more than 0 and at most 1000000 seconds", param, ctx)
-        return seconds
+def _seconds(text: str) -> float:
+    value: float = click.FLOAT(text)
+    if not 0 < value <= 1e6:  # NaN too, which click's own range lets through
+        raise click.BadParameter("expected more than 0 and at most 1000000 seconds")
+    return value
 
 
-SECONDS = _Seconds()
+SECONDS = click.types.FuncParamType(_seconds)
+SECONDS.name = "seconds"
 
 op_option = click.option(
     "--op",

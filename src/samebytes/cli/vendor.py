@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from samebytes._files import label
-from samebytes._text import count
 from samebytes.cli.output import json_option, print_json
+from samebytes.files.printable import count
+from samebytes.files.reading import label
 from samebytes.suite.vendor import state_of
 from samebytes.suite.vendor import vendor as copy_vectors
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from samebytes._problem import Problem
-from samebytes._text import clip, count
-from samebytes.cli.rows import Row, Rows, reading, row_options
-from samebytes.traffic.log import where
-from samebytes.traffic.verify import VERDICTS, Verifier
+from samebytes.cli.rows import Row, Rows, finish, reading, row_options, tally_line
+from samebytes.files.printable import clip, count
+from samebytes.files.problem import Problem
+from samebytes.traffic.logs.reader import where
+from samebytes.traffic.verify import Verifier
 
 
 @click.command()
@@ -27,22 +27,22 @@ def verify(
     Example:
       samebytes verify calls.jsonl older.jsonl.gz
     """
-    rows = Rows(VERDICTS, as_json, jsonl)
+    rows = Rows(as_json, jsonl)
     with reading(logs) as reader:
         verifier = Verifier(reader, diagnose_all, show_text)
         rows.print(verifier.rows(reader.calls(logs)), _lines)
-    summary, calls = verifier.summary(), rows.counts.total()
-    checked = calls - rows.counts["unchecked"]
-    lines = [*_causes(summary), f"{count(calls, 'call')}: {rows.tally()}"]
-    if checked and rows.counts["unchecked"]:
+    summary, verdicts, checked = verifier.summary(), verifier.verdicts, verifier.checked
+    lines = [*_causes(summary), tally_line(verdicts, "call")]
+    if checked and verdicts["unchecked"]:
         lines.append("A call is unchecked when its record lacks request_fp or the body as sent.")
-    rows.sum_up(reader, lines if checked else [], **summary)
+    rows.sum_up(reader, verdicts, lines if checked else [], **summary)
     if not checked and not reader.complaints:
+        calls = count(verdicts.total(), "call")
         raise Problem(
-            f"nothing to check: of {count(calls, 'call')}, none has both a request_fp and the "
+            f"nothing to check: of {calls}, none has both a request_fp and the "
             "body as sent; log them together, as Recorder does with keep_body=True"
         )
-    rows.exit(reader, ["mismatch"])
+    finish(reader, verdicts["mismatch"] > 0)
 
 
 def _lines(row: Row) -> Iterator[str]:

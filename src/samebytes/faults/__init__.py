@@ -1,4 +1,4 @@
 """Known mistakes, each a small departure from the reference, and their diagnosis.
 
-Read in this order: model, fault, any file of entries, catalogue, diagnose.
+Read in this order: model, entries, diagnosis.
 """

@@ -4,14 +4,13 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from samebytes._files import label
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label
 from samebytes.suite.vendor import vendored_files
 
 LANGUAGES = ("python", "javascript", "go", "rust", "java", "ruby")
 
 _HERE = Path(__file__).parent
-_KNOWN_FAILURES = "known-failures.txt"
 
 
 class Steps(NamedTuple):
@@ -42,6 +41,5 @@ def write_starter(language: str, folder: Path) -> Steps:
             file.write(data)
 
     commands = tomllib.loads((_HERE / f"{language}.toml").read_text(encoding="utf-8"))
-    excuses = ["--known-failures", _KNOWN_FAILURES] if _KNOWN_FAILURES in files else []
-    check = ["check", "--strict", *excuses, "--", *commands["adapter"]]
+    check = ["check", "--strict", "--", *commands["adapter"]]
     return Steps(commands["build"], commands["test"], check)

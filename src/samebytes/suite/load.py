@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from samebytes._files import label, read_bytes, read_json
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label, read_bytes, read_json
 from samebytes.reference.canonical import fingerprint
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.suite.resources import VECTORS

@@ -6,7 +6,7 @@ from functools import cache
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from samebytes._text import clip, visible
+from samebytes.files.printable import clip, visible
 from samebytes.reference.errors import pointer_to
 from samebytes.suite.resources import SCHEMAS
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite, Vector, input_of

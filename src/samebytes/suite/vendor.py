@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from samebytes._files import label
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label
 from samebytes.suite.load import MANIFEST, edits_in, read_manifest
 from samebytes.suite.resources import LICENSE, SCHEMAS, VECTORS
 

@@ -1,92 +1,101 @@
-"""Every difference between two JSON values."""
+"""The two bodies that `diff` is asked about, and its report on them."""
 
-import re
-from collections.abc import Iterator
-from functools import cache
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
-from samebytes._fast import canonicalize
-from samebytes._text import clip, first_difference
-from samebytes.reference.errors import pointer_to
-from samebytes.traffic.align import align
-from samebytes.traffic.strings import excerpt, hint_for
-from samebytes.traffic.values import dump
-
-_WORD = re.compile(rb"[\w\x80-\xff]+")
-_WEIGHED_BYTES = 20_000
-_ABSENT: Any = object()
-
-
-class Difference(NamedTuple):
-    pointer: str  # into the new value; into the old one for what was removed
-    kind: str
-    old: Any = _ABSENT
-    new: Any = _ABSENT
-    origin: str | None = None  # where a moved element was
-
-    def row(self, show_text: bool) -> dict[str, Any]:
-        row: dict[str, Any] = {"pointer": self.pointer, "kind": self.kind}
-        if self.origin is not None:
-            row["from"] = self.origin
-        if isinstance(self.old, str) and isinstance(self.new, str):
-            row["offset"] = first_difference(self.old, self.new)
-            if hint := hint_for(self.old, self.new):
-                row["hint"] = hint
-        for side, value in (("old", self.old), ("new", self.new)):
-            if show_text and isinstance(value, str):
-                row[side] = excerpt(value, row.get("offset", 0))
-            elif show_text and value is not _ABSENT:
-                row[side] = clip(dump(value).decode(), 100)
-        return row
+from samebytes._fast import fingerprint
+from samebytes.files.printable import count
+from samebytes.files.problem import Problem
+from samebytes.files.reading import Named, explained, label, opened
+from samebytes.reference.errors import InputError
+from samebytes.traffic.comparing.differences import differences
+from samebytes.traffic.exact_json import decode
+from samebytes.traffic.logs.call import Call
+from samebytes.traffic.logs.forms import calls_in
+from samebytes.traffic.logs.reader import Reader, where
+from samebytes.traffic.logs.retries import last_attempts
 
 
-def differences(old: Any, new: Any, was_at: str = "", at: str = "") -> Iterator[Difference]:
-    """Both values come from `decode`, and have a canonical form."""
-    if type(old) is type(new) and old == new and (isinstance(old, str) or dump(old) == dump(new)):
-        return
-    if isinstance(old, dict) and isinstance(new, dict):
-        yield from _in_objects(old, new, was_at, at)
-    elif isinstance(old, list) and isinstance(new, list):
-        yield from _in_arrays(old, new, was_at, at)
-    else:
-        share_a_double = type(old) is type(new) is int and float(old) == float(new)
-        yield Difference(at, "precision" if share_a_double else "changed", old, new)
-
-
-def _in_objects(
-    old: dict[str, Any], new: dict[str, Any], was_at: str, at: str
-) -> Iterator[Difference]:
-    old_order = [name for name in old if name in new]
-    new_order = [name for name in new if name in old]
-    if old_order != new_order:
-        yield Difference(at, "key-order", old_order, new_order)
-    for name in {**old, **new}:
-        step = pointer_to([name])
-        if name not in new:
-            yield Difference(was_at + step, "removed", old=old[name])
-        elif name not in old:
-            yield Difference(at + step, "added", new=new[name])
+def pick_calls(
+    reader: Reader, paths: tuple[Named, Named], case: str | None, numbers: tuple[int, int] | None
+) -> list[Call]:
+    """One from each file; or none, when a file could not be read and the reader has said so."""
+    picked = []
+    for side, path in enumerate(paths):
+        complaints = reader.complaints
+        if numbers:
+            found = (call for call in reader.calls([path]) if call.number == numbers[side])
+            call, wanted = next(found, None), str(numbers[side])
+        elif case is not None:
+            call, wanted = _call_of_case(reader, path, case), f"of the case {case!r}"
         else:
-            yield from differences(old[name], new[name], was_at + step, at + step)
+            call, wanted = _only_call(reader, path), "at all"
+        if call is None and reader.complaints > complaints:
+            return []
+        if call is None:
+            raise Problem(f"{label(path)} has no call {wanted}")
+        picked.append(call)
+    return picked
 
 
-def _in_arrays(old: list[Any], new: list[Any], was_at: str, at: str) -> Iterator[Difference]:
-    old_forms, new_forms = list(map(canonicalize, old)), list(map(canonicalize, new))
+def _only_call(reader: Reader, path: Named) -> Call:
+    """A log of one call gives that call. Any other JSON text stands for itself."""
+    name = label(path)
+    with opened(path) as file:
+        unpacked = reader.unpacked(file, path)
+        text = bytes(unpacked.whole())
+    if unpacked.damage:
+        raise Problem(unpacked.damage)
+    try:
+        value = decode(text)
+    except InputError as error:
+        raise explained(error, name, "; pick a call with --case or --calls") from None
+    entries = value if isinstance(value, list) else [value]
+    calls = list(islice((call for entry in entries for call in calls_in(entry)), 2))
+    if len(calls) == 1 and isinstance(calls[0], Call) and _wraps_a_body(calls[0]):
+        call = calls[0]
+    else:
+        call = Call(body=value if isinstance(value, dict | list) else text.decode(), is_bare=True)
+    call.file = name
+    return call
 
-    @cache
-    def words(form: bytes) -> set[bytes]:
-        return set(_WORD.findall(form, 0, _WEIGHED_BYTES))
 
-    def likeness(i: int, j: int) -> float:
-        ours, theirs = words(old_forms[i]), words(new_forms[j])
-        return len(ours & theirs) / (len(ours | theirs) or 1)
+def _wraps_a_body(call: Call) -> bool:
+    """Any document may have a member called body, such as an email's text."""
+    is_json = not isinstance(call.body, str) or call.body.lstrip().startswith("{")
+    return not call.is_bare and (call.request_fp is not None or is_json)
 
-    for i, j, moved in align(old_forms, new_forms, likeness):
-        if i is not None and j is not None:
-            if moved:
-                yield Difference(f"{at}/{j}", "moved", origin=f"{was_at}/{i}")
-            yield from differences(old[i], new[j], f"{was_at}/{i}", f"{at}/{j}")
-        elif i is not None:
-            yield Difference(f"{was_at}/{i}", "removed", old=old[i])
-        elif j is not None:
-            yield Difference(f"{at}/{j}", "added", new=new[j])
+
+def _call_of_case(reader: Reader, path: Named, case: str) -> Call | None:
+    found = last_attempts(call for call in reader.calls([path]) if call.case == case)
+    if len(found) > 1:
+        numbers = ", ".join(str(call.number) for call in found[:10])
+        raise Problem(
+            f"{label(path)} has {count(len(found), 'call')} of that case ({numbers}); "
+            "pick one with --calls"
+        )
+    return found[0] if found else None
+
+
+def diff_report(old: Call, new: Call) -> dict[str, Any]:
+    (old_body, old_fp), (new_body, new_fp) = _body_of(old), _body_of(new)
+    return {
+        "format": 1,
+        "same_fingerprint": old_fp == new_fp,
+        "fingerprints": [old_fp, new_fp],
+        "from_records": [not old.is_bare, not new.is_bare],
+        "body_altered": [old.altered, new.altered],
+        "differences": [found.row(show_text=True) for found in differences(old_body, new_body)],
+    }
+
+
+def _body_of(call: Call) -> tuple[Any, str]:
+    place = where(call.place()) if call.line else call.file
+    if call.body is None:
+        raise Problem(f"{place}: this record has no body; record with keep_body=True, or try drift")
+    try:
+        body = call.body_value()
+        return body, fingerprint(body)
+    except InputError as error:
+        marked = f" (the record says that it was {call.altered})" if call.altered else ""
+        raise Problem(f"{place}: {error}{marked}") from None

@@ -1,22 +1,23 @@
 """Why two runs differ, case by case."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from samebytes._fast import fingerprint
-from samebytes._files import Named
+from samebytes.files.reading import Named
 from samebytes.reference.errors import InputError
-from samebytes.traffic.align import align
-from samebytes.traffic.apis import HARMLESS, UNKNOWN
-from samebytes.traffic.blocks import Block, Outline
-from samebytes.traffic.calls import Call
-from samebytes.traffic.diff import Difference, differences
-from samebytes.traffic.log import Reader
-from samebytes.traffic.outlines import BadBlocks, changes_outside, inside, outline_of
-from samebytes.traffic.retries import last_attempts
+from samebytes.traffic.cache.block_differences import changes_outside, inside
+from samebytes.traffic.cache.blocks import Block, Outline
+from samebytes.traffic.cache.logged_blocks import BadBlocks, outline_of
+from samebytes.traffic.comparing.alignment import align
+from samebytes.traffic.comparing.differences import Difference, differences
+from samebytes.traffic.logs.call import Call
+from samebytes.traffic.logs.reader import Reader
+from samebytes.traffic.logs.retries import last_attempts
+from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN
 
 # Each verdict, in the order tried, with where to look.
 LOOK_AT = {
@@ -30,6 +31,26 @@ FINDINGS = ("unpaired", "key-order", "request-changed")
 MAX_DIFFERENCES = 20
 
 Pair = tuple[str | int, Call | None, Call | None]
+
+
+class Drift:
+    def __init__(self, reader: Reader, show_text: bool) -> None:
+        self.verdicts = Counter(dict.fromkeys(LOOK_AT, 0))
+        self.look_at: Counter[str] = Counter()
+        self.models_changed = 0
+        self._reader = reader
+        self._show_text = show_text
+
+    def rows(
+        self, pairs: Iterable[Pair], advance: Callable[[float], None]
+    ) -> Iterator[dict[str, Any]]:
+        for done, pair in enumerate(pairs, 1):
+            row = _row(self._reader, pair, self._show_text)
+            self.verdicts[row["verdict"]] += 1
+            self.look_at[row["look_at"]] += 1
+            self.models_changed += row["response_model_changed"]
+            advance(done)
+            yield row
 
 
 def pairs_of(reader: Reader, old_log: Named, new_log: Named) -> list[Pair]:
@@ -83,7 +104,7 @@ def _side(reader: Reader, call: Call) -> _Side | None:
     return side
 
 
-def drift_row(reader: Reader, pair: Pair, show_text: bool) -> dict[str, Any]:
+def _row(reader: Reader, pair: Pair, show_text: bool) -> dict[str, Any]:
     case, *calls = pair
     old, new = (call and _side(reader, call) for call in calls)
     verdict, found, notes = _judge(old, new) if old and new else ("unpaired", None, {})

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from samebytes._fast import fingerprint, fingerprint_json
-from samebytes.faults.catalogue import FAULTS
-from samebytes.faults.diagnose import Observation, diagnose
-from samebytes.faults.recipes import recipe_behind
+from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.faults.entries.catalogue import FAULTS
+from samebytes.faults.entries.recipes import recipe_behind
 from samebytes.reference.errors import InputError
-from samebytes.traffic.calls import Call
-from samebytes.traffic.log import Reader
+from samebytes.traffic.logs.call import Call
+from samebytes.traffic.logs.reader import Reader
 
 VERDICTS = ("match", "mismatch", "unchecked")
 
@@ -29,6 +29,7 @@ _DIGEST = re.compile(
 
 class Verifier:
     def __init__(self, reader: Reader, diagnose_all: bool, show_text: bool) -> None:
+        self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
         self.undiagnosed = 0
         self._reader = reader
         self._diagnose_all = diagnose_all
@@ -40,8 +41,14 @@ class Verifier:
 
     def rows(self, calls: Iterable[Call]) -> Iterator[dict[str, Any]]:
         for call in calls:
-            row = {"call": call.number, "verdict": "unchecked", "faults": []}
-            yield row | self._judge(call) | call.place()
+            row: dict[str, Any] = {"call": call.number, "verdict": "unchecked", "faults": []}
+            row |= self._judge(call)
+            self.verdicts[row["verdict"]] += 1
+            yield row | call.place()
+
+    @property
+    def checked(self) -> int:
+        return self.verdicts.total() - self.verdicts["unchecked"]
 
     def summary(self) -> dict[str, Any]:
         faults = {

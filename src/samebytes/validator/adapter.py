@@ -5,7 +5,7 @@ import json
 from typing import Any, BinaryIO
 
 from samebytes import __version__
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, OPS_OF_KIND
 from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from samebytes._text import visible
+from samebytes.files.printable import visible
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite

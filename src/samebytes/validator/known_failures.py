@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from samebytes._files import label, read_text
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label, read_text
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import Suite
 from samebytes.suite.select import cases_of

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from samebytes._text import clip, visible
+from samebytes.files.printable import clip, visible
 from samebytes.reference.canonical import checked
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input

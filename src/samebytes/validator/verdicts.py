@@ -30,7 +30,7 @@ def causes_of(
 ) -> list[tuple[str, ...]]:
     """For each operation, input and reply of one implementation, the known faults behind it."""
     # Imported here, so that a run with nothing to explain never builds the catalogue.
-    from samebytes.faults.diagnose import Observation, diagnose
+    from samebytes.faults.diagnosis.diagnose import Observation, diagnose
 
     evidence = {
         index: Observation(op, given, reply.outcome)

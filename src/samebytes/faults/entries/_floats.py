@@ -6,7 +6,7 @@ import struct
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from samebytes.faults.steps import Digits, digits_of, refuse
+from samebytes.faults.model.steps import Digits, digits_of, refuse
 
 
 def significant(count: int, magnitude: float) -> Digits:

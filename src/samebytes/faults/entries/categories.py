@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from samebytes.faults.fault import Fault, replace, wrap
+from samebytes.faults.entries.fault import Fault, replace, wrap
 
 _EACH = "Lower-case each code point by itself, with the full Unicode mapping."
 _LAST = {"Any": "Split at `::` from the left, and take the last piece that is not empty."}

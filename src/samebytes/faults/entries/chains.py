@@ -4,10 +4,10 @@ import re
 import unicodedata
 from itertools import groupby
 
-from samebytes.faults.fault import Fault, replace, wrap
-from samebytes.faults.model import Model
-from samebytes.faults.perform import perform
-from samebytes.faults.steps import Groups, Links, utf8
+from samebytes.faults.entries.fault import Fault, replace, wrap
+from samebytes.faults.model.implementation import Model
+from samebytes.faults.model.perform import perform
+from samebytes.faults.model.steps import Groups, Links, utf8
 from samebytes.reference.chain import TOOL_SCHEMAS
 
 _JOIN = {"Any": "Join a category's contents with two line feeds."}

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from samebytes.faults.fault import Change, Fault, replace, wrap
-from samebytes.faults.steps import Chains, Parting, differences, vanished
+from samebytes.faults.entries.fault import Change, Fault, replace, wrap
+from samebytes.faults.model.steps import Chains, Parting, differences, vanished
 from samebytes.reference.chain import TOOL_SCHEMAS
 
 _ORDER = {"Any": "Look through `current` in order, and only then through `previous`."}

@@ -3,7 +3,7 @@
 import json
 import re
 
-from samebytes.faults.fault import Fault, replace, wrap
+from samebytes.faults.entries.fault import Fault, replace, wrap
 
 _UTF8 = "Check that the bytes are UTF-8 before you parse them."
 _SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]?")

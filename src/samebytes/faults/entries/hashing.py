@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 
-from samebytes.faults.fault import Change, Fault, replace, wrap
+from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 
 _SHA256 = {"Any": "Use SHA-256."}
 _ONCE = {"Any": "Hash the canonical bytes themselves, once."}

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from samebytes.faults.fault import Fault, replace
-from samebytes.faults.steps import Members, Order, by_name, escape, same, utf8, utf16
+from samebytes.faults.entries.fault import Fault, replace
+from samebytes.faults.model.steps import Members, Order, by_name, escape, same, utf8, utf16
 
 # The order in which the Unicode root collation puts ASCII's spaces, punctuation and symbols.
 _COLLATED = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"

@@ -1,7 +1,7 @@
 """Bytes between and around the tokens."""
 
-from samebytes.faults.fault import Fault, replace, wrap
-from samebytes.faults.steps import utf8, utf16
+from samebytes.faults.entries.fault import Fault, replace, wrap
+from samebytes.faults.model.steps import utf8, utf16
 
 _COMPACT = {"Any": "Turn pretty printing off."}
 

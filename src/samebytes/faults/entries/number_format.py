@@ -4,8 +4,8 @@ import re
 from functools import partial
 
 from samebytes.faults.entries import _floats
-from samebytes.faults.fault import Change, Fault, replace, wrap
-from samebytes.faults.steps import Numeral, is_integer
+from samebytes.faults.entries.fault import Change, Fault, replace, wrap
+from samebytes.faults.model.steps import Numeral, is_integer
 
 _LIBRARY = "Write numbers with an RFC 8785 library, or follow the table in NUM-3."
 _SHORTEST = {

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 
 from samebytes.faults.entries import _floats
-from samebytes.faults.fault import Change, Fault, replace, wrap
-from samebytes.faults.steps import is_integer, refuse
+from samebytes.faults.entries.fault import Change, Fault, replace, wrap
+from samebytes.faults.model.steps import is_integer, refuse
 
 _ROUND = "Convert every integer to a double before you write it."
 _FINITE = "Refuse any number that is not finite."

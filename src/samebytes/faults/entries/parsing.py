@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Callable
 
-from samebytes.faults.fault import Change, Fault, replace, wrap
-from samebytes.faults.perform import DECODER
-from samebytes.faults.steps import Members, escape, refuse
+from samebytes.faults.entries.fault import Change, Fault, replace, wrap
+from samebytes.faults.model.perform import DECODER
+from samebytes.faults.model.steps import Members, escape, refuse
 
 _STRICT = {"Any": "Use a strict parser, or turn its extensions off."}
 # A string, even one with no end, so that a search passes over the text once.

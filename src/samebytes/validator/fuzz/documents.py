@@ -13,7 +13,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.reference.operations import Input
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.fuzz.findings import Findings, Trial, size

@@ -6,9 +6,8 @@ from collections import deque
 from typing import Any, NamedTuple
 
 from samebytes import __version__
-from samebytes.faults.case import Case as Observed
-from samebytes.faults.case import Work
-from samebytes.faults.catalogue import FAULTS, adding
+from samebytes.faults.diagnosis.evidence import Evidence, Work
+from samebytes.faults.entries.catalogue import FAULTS, adding
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
@@ -70,7 +69,7 @@ class Findings:
             return False
         if trial.reply.failure:
             return all((seen.op, seen.verdict) != (trial.op, trial.verdict) for seen in self._wrong)
-        return not self._believed or not Observed(
+        return not self._believed or not Evidence(
             trial.op, trial.input, trial.reply.outcome, Work()
         ).is_reproduced_by(self._believed)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.fuzz.documents import fuzz_documents

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from samebytes._files import label, read_json
-from samebytes._problem import Problem
-from samebytes._text import visible
+from samebytes.files.printable import visible
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label, read_json
 from samebytes.suite.schemas import schema_violation
 from samebytes.suite.select import Case
 from samebytes.validator.protocol import Reply, for_display
@@ -49,8 +49,8 @@ def fault_notes(names: Iterable[str]) -> dict[str, Any]:
     if not found:
         return {"faults": {}, "recipe": None}
 
-    from samebytes.faults.catalogue import FAULTS
-    from samebytes.faults.recipes import recipe_behind
+    from samebytes.faults.entries.catalogue import FAULTS
+    from samebytes.faults.entries.recipes import recipe_behind
 
     notes = {
         name: {

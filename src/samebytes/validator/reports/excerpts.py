@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from samebytes._text import clip, first_difference, visible_bytes
+from samebytes.files.printable import clip, first_difference, visible_bytes
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator.protocol import Reply, hidden

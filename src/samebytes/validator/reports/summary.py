@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from samebytes._text import count
+from samebytes.files.printable import count
 from samebytes.suite.select import group_of
 from samebytes.validator.reports.document import Report, Result
 from samebytes.validator.verdicts import PASS, WRONG_ANSWERS

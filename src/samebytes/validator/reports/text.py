@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from samebytes._text import count
+from samebytes.files.printable import count
 from samebytes.suite.clauses import clauses
 from samebytes.validator.reports import summary
 from samebytes.validator.reports.document import Report, Result

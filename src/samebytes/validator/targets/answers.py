@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from samebytes._files import label, read_bytes
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label, read_bytes
 from samebytes.reference.operations import Input
 from samebytes.validator import protocol
 from samebytes.validator.protocol import Breakdown, Reply

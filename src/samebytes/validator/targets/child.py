@@ -15,7 +15,7 @@ from queue import SimpleQueue
 from threading import Condition, Thread
 from typing import IO
 
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.validator.protocol import MAX_ANSWER_BYTES, TOO_LONG, Breakdown, quoted
 
 _STDERR_KEPT = 500

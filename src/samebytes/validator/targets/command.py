@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator import protocol

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any
 
 import httpx2
 
-from samebytes._problem import Problem
+from samebytes.files.pointers import resolve
+from samebytes.files.problem import Problem
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
@@ -153,12 +153,8 @@ def _success(status: int, body: bytes) -> bytes:
 
 def _pick(body: bytes, pointer: str) -> str:
     try:
-        value: Any = parse(body)
-        for step in pointer.split("/")[1:]:
-            if isinstance(value, list):
-                value = {str(index): item for index, item in enumerate(value)}
-            value = value[step.replace("~1", "/").replace("~0", "~")]
-    except (InputError, KeyError, TypeError):
+        value = resolve(parse(body), pointer)
+    except InputError:
         value = None
     if not isinstance(value, str):
         raise Breakdown("error", f"the response has no JSON string at {pointer!r}: {quoted(body)}")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from samebytes._problem import Problem
+from samebytes.files.problem import Problem
 from samebytes.reference.operations import Input
 from samebytes.validator.protocol import Breakdown, Hello, Reply
 

@@ -1,0 +1,88 @@
+"""Every known fault by name, and the model of an implementation that has some of them."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+from samebytes.faults.entries import (
+    altered_text,
+    altered_values,
+    categories,
+    chains,
+    comparisons,
+    decoding,
+    escaping,
+    hashing,
+    key_order,
+    layout,
+    number_format,
+    number_values,
+    parsing,
+)
+from samebytes.faults.entries.fault import Fault
+from samebytes.faults.model.implementation import Model
+
+TOPICS: dict[str, list[Fault]] = {
+    "Key order": key_order.ENTRIES,
+    "Number format": number_format.ENTRIES,
+    "Number values": number_values.ENTRIES,
+    "Strings": escaping.ENTRIES,
+    "Layout": layout.ENTRIES,
+    "Lost and altered values": altered_values.ENTRIES,
+    "Altered text": altered_text.ENTRIES,
+    "Parsing": parsing.ENTRIES,
+    "Decoding": decoding.ENTRIES,
+    "The hash": hashing.ENTRIES,
+    "Categories": categories.ENTRIES,
+    "Chains": chains.ENTRIES,
+    "Comparing chains": comparisons.ENTRIES,
+}
+FAULTS: dict[str, Fault] = {fault.name: fault for topic in TOPICS.values() for fault in topic}
+RANK = {name: rank for rank, name in enumerate(FAULTS)}
+
+Names = frozenset[str]
+
+_RIGHT = Model()
+
+
+def in_order(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=RANK.__getitem__))
+
+
+@lru_cache(maxsize=len(FAULTS))
+def rivals(name: str) -> Names:
+    """The faults that cannot stand beside this one, because they replace the same step."""
+    step, _, wraps = FAULTS[name].change
+    same_step = (f for f in FAULTS.values() if f.change.step == step and f.name != name)
+    return frozenset(f.name for f in same_step if not (wraps or f.change.wraps))
+
+
+def adding(names: Names, more: Iterable[str]) -> Names:
+    """`names` and `more`, where a later fault takes the place of its rival."""
+    for name in more:
+        names = names - rivals(name) | {name}
+    return names
+
+
+@lru_cache(maxsize=4096)
+def model_with(names: Names) -> Model:
+    by_step: dict[str, tuple[str, ...]] = {}
+    for name in in_order(names):
+        step = FAULTS[name].change.step
+        by_step[step] = (*by_step.get(step, ()), name)
+    return Model(**{step: _step_with(step, some) for step, some in by_step.items()})
+
+
+@lru_cache(maxsize=4096)
+def _step_with(step: str, names: tuple[str, ...]) -> Callable[[Any], Any]:
+    changes = [FAULTS[name].change for name in names]
+    base = next((c.function for c in changes if not c.wraps), getattr(_RIGHT, step))
+    wrappers = [change.function for change in changes if change.wraps]
+
+    def wrapped(argument: Any) -> Any:
+        result = base(argument)
+        for wrapper in wrappers:
+            result = wrapper(argument, result)
+        return result
+
+    return wrapped if wrappers else base

@@ -1,0 +1,94 @@
+"""Familiar ways to write "canonical" JSON, each as the faults that it comes with."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from samebytes.faults.entries.catalogue import FAULTS, Names
+
+
+class Recipe(NamedTuple):
+    name: str
+    tool: str  # recipes of one tool differ only in its options
+    faults: Names
+
+
+def _recipe(name: str, tool: str, *faults: str) -> Recipe:
+    return Recipe(name, tool, frozenset(" ".join(faults).split()))
+
+
+_FLOATS = """keeps-point-zero pads-exponent exponent-below-1e-4 keeps-negative-float-zero
+    keeps-large-integers"""
+_PYTHON = f"""{_FLOATS} exponent-from-1e16 sorts-by-code-point overflow-as-infinity accepts-nan
+    last-duplicate-wins guesses-encoding"""
+_ASCII = "escapes-non-ascii escapes-delete lone-surrogate-escaped"
+_SPACES = "spaces-after-separators"
+_JAVASCRIPT = """integer-keys-first overflow-as-null lone-surrogate-escaped last-duplicate-wins
+    invalid-utf8-replaced"""
+
+RECIPES = [
+    _recipe("Python's json.dumps(sort_keys=True)", "python", _PYTHON, _ASCII, _SPACES),
+    _recipe("Python's json.dumps(sort_keys=True), compact", "python", _PYTHON, _ASCII),
+    _recipe("Python's json.dumps(sort_keys=True, ensure_ascii=False)", "python", _PYTHON, _SPACES),
+    _recipe(
+        "Python's json.dumps(sort_keys=True, ensure_ascii=False), compact",
+        "python",
+        _PYTHON,
+    ),
+    _recipe(
+        "Go's encoding/json",
+        "go",
+        "sorts-by-code-point escapes-html escapes-line-separators keeps-negative-zero",
+        "lone-surrogate-replaced last-duplicate-wins invalid-utf8-replaced-bytewise",
+        "miscounts-long-whole-part",
+    ),
+    _recipe(
+        "JavaScript's JSON.stringify over a re-sorted object",
+        "javascript",
+        _JAVASCRIPT,
+        "drops-proto",
+    ),
+    _recipe(
+        "jq -cS",
+        "jq",
+        "sorts-by-code-point pads-exponent exponent-after-15-zeros exponent-below-1e-4",
+        "keeps-negative-zero escapes-delete clamps-overflow nan-as-null",
+        "input-ends-at-nul accepts-any-number-of-texts lone-low-surrogate-replaced",
+        "last-duplicate-wins invalid-utf8-replaced-by-sequence accepts-leading-zeros",
+        "accepts-plus-sign accepts-bare-point accepts-form-feed-before-numbers caps-exponent",
+    ),
+    _recipe(
+        "Rust's serde_json",
+        "rust",
+        "sorts-by-code-point keeps-point-zero exponent-from-1e16 exponent-below-1e-5",
+        "keeps-negative-zero keeps-64-bit-integers reads-floats-approximately last-duplicate-wins",
+    ),
+    _recipe(
+        "Ruby's JSON.generate over sorted keys",
+        "ruby",
+        _FLOATS,
+        "sorts-by-code-point point-zero-before-exponent last-duplicate-wins accepts-comments",
+        "accepts-unknown-escapes exponent-from-1e15 pairs-any-escape",
+        "ignores-late-digits caps-exponent",
+    ),
+]
+
+
+def recipe_behind(names: Collection[str]) -> str | None:
+    """The recipe that these faults point to, if they point to one tool and to no other."""
+    seen = {
+        name for name in names if name in FAULTS and FAULTS[name].scope not in ("hash", "chain")
+    }
+    # Many sound libraries sit behind a lenient parser, so a parser's faults prove little.
+    telling = {name for name in seen if FAULTS[name].scope != "parser"}
+    fitting = [
+        recipe
+        for recipe in RECIPES
+        if len(telling & recipe.faults) >= max(2, 4 * len(telling - recipe.faults))
+        and not all(FAULTS[name].clause.startswith("REF") for name in telling & recipe.faults)
+    ]
+    if not fitting:
+        return None
+    best = max(fitting, key=lambda recipe: (len(seen & recipe.faults), -len(recipe.faults)))
+    shared = len(seen & best.faults)
+    alone = all(r.tool == best.tool or len(seen & r.faults) < shared for r in fitting)
+    return best.name if alone or shared >= 0.6 * len(best.faults) else None

@@ -1,0 +1,1 @@
+"""An implementation with faults planted in it."""

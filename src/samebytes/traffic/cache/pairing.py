@@ -1,0 +1,169 @@
+"""What `cache` remembers of earlier calls, within fixed bounds, and which of them a call follows.
+
+A set of remembered calls is an int with one bit for each, so a search costs the same however
+many of them share a block.
+"""
+
+import marshal
+from array import array
+from collections import OrderedDict, deque
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from samebytes.traffic.cache.blocks import Block, Outline, restore
+from samebytes.traffic.providers.common.cutters import ITEM, REPLY
+
+MAX_CALLS = 2000
+MAX_BLOCKS = 100_000
+MAX_SESSION_BYTES = 24 * 2**20
+MAX_TEXT_BYTES = 24 * 2**20
+# Key n is held by the calls whose count of message blocks has binary digit n set.
+_SIZE_KEYS = range(32)
+_LONG_BLOCK_BYTES = 200  # a block with a very long pointer counts as several
+_ENTRY_BYTES = 300  # roughly what Python spends on one entry of a Recent
+
+
+class Recent:
+    """A mapping to bytes that forgets what was least recently updated."""
+
+    def __init__(self, capacity: int) -> None:
+        self._entries: OrderedDict[Hashable, bytes] = OrderedDict()
+        self._room = capacity
+
+    def get(self, key: Hashable) -> bytes | None:
+        return self._entries.get(key)
+
+    def update(self, entries: Mapping[Any, bytes]) -> None:
+        for key, data in entries.items():
+            if (old := self._entries.get(key)) != data:
+                self._room -= len(data) + _ENTRY_BYTES if old is None else len(data) - len(old)
+                self._entries[key] = _tight(data)
+            self._entries.move_to_end(key)
+        while self._room < 0:
+            self._room += len(self._entries.popitem(last=False)[1]) + _ENTRY_BYTES
+
+
+def _tight(data: bytes) -> bytes:
+    """A copy, because orjson's bytes keep the spare room of the buffer they were written in."""
+    return bytes(memoryview(data))
+
+
+class Earlier(NamedTuple):
+    number: int
+    outline: Outline
+    by: str  # "session", "history" or "prefix": how it was chosen
+
+
+class _Remembered(NamedTuple):
+    packed: bytes
+    keys: "array[int]"
+    blocks: int
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.texts = Recent(MAX_TEXT_BYTES)
+        self._sessions = Recent(MAX_SESSION_BYTES)
+        self._calls: deque[_Remembered] = deque()
+        self._count = 0
+        self._blocks = 0
+        self._holders: dict[int, int] = {}  # for each key, the calls that have it
+
+    def earlier(self, outline: Outline, session: str | None) -> Earlier | None:
+        if session is not None and (packed := self._sessions.get(hash((session, outline.rules)))):
+            return _unpacked(packed, "session")
+        leading = [self._holders.get(key, 0) for key in _leading_keys(outline)]
+        history = _message_keys(outline, _history(outline))
+        continued = _in_most(self._holders.get(key, 0) for key in history)
+        candidates = self._with_fewest_messages(continued) if continued else leading[0]
+        if not candidates:
+            return None
+        for sharing in leading:
+            candidates = candidates & sharing or candidates
+        return _unpacked(self._latest(candidates).packed, "history" if continued else "prefix")
+
+    def remember(self, number: int, outline: Outline, session: str | None) -> None:
+        packed = marshal.dumps([number, outline.stored()])
+        if session is not None:
+            self._sessions.update({hash((session, outline.rules)): packed})
+        self.texts.update(outline.texts)
+        blocks = max(len(outline.prefix) + len(outline.rest), len(packed) // _LONG_BLOCK_BYTES)
+        while self._calls and (len(self._calls) >= MAX_CALLS or self._blocks + blocks > MAX_BLOCKS):
+            self._forget_oldest()
+        messages = _messages(outline)
+        keys = {*_leading_keys(outline), *_message_keys(outline, messages)}
+        keys.update(bit for bit in _SIZE_KEYS if len(messages) >> bit & 1)
+        bit = 1 << self._count % MAX_CALLS
+        holders = self._holders
+        for key in keys:
+            holders[key] = holders[key] | bit if key in holders else bit
+        self._calls.append(_Remembered(packed, array("q", keys), blocks))
+        self._count += 1
+        self._blocks += blocks
+
+    def _forget_oldest(self) -> None:
+        bit = 1 << (self._count - len(self._calls)) % MAX_CALLS
+        oldest = self._calls.popleft()
+        self._blocks -= oldest.blocks
+        for key in oldest.keys:
+            if others := self._holders.pop(key) ^ bit:
+                self._holders[key] = others
+
+    def _with_fewest_messages(self, calls: int) -> int:
+        for bit in reversed(_SIZE_KEYS):
+            calls = calls & ~self._holders.get(bit, 0) or calls
+        return calls
+
+    def _latest(self, calls: int) -> _Remembered:
+        """The bits go round, so those below the next one to be used are the newest."""
+        next_bit = self._count % MAX_CALLS
+        latest = (calls & ((1 << next_bit) - 1) or calls).bit_length() - 1
+        return self._calls[-1 - (next_bit - 1 - latest) % MAX_CALLS]
+
+
+def _in_most(sets: Iterable[int]) -> int:
+    """The calls that are in the most sets. Counts are binary, with one int for each digit."""
+    digits: list[int] = []
+    for carry in sets:
+        for place, digit in enumerate(digits):
+            if not carry:
+                break
+            digits[place], carry = digit ^ carry, digit & carry
+        if carry:
+            digits.append(carry)
+    most = digits[-1] if digits else 0
+    for digit in reversed(digits):
+        most = most & digit or most
+    return most
+
+
+def _unpacked(packed: bytes, by: str) -> Earlier:
+    number, stored = marshal.loads(packed)
+    return Earlier(number, restore(stored), by)
+
+
+def _leading_keys(outline: Outline) -> Iterator[int]:
+    """One for the rules alone, then one for each longer run of leading blocks."""
+    key = hash(outline.rules)
+    yield key
+    for block in outline.prefix:
+        key = hash((key, block.digest))
+        yield key
+
+
+def _message_keys(outline: Outline, blocks: list[Block]) -> set[int]:
+    return {hash((block.digest, outline.rules)) for block in blocks}
+
+
+def _messages(outline: Outline) -> list[Block]:
+    return [b for b in outline.prefix if b.level == "messages" and b.tag in (ITEM, REPLY)]
+
+
+def _history(outline: Outline) -> list[Block]:
+    """The message blocks before the last assistant turn."""
+    blocks = _messages(outline)
+    while blocks and blocks[-1].tag != REPLY:
+        blocks.pop()
+    while blocks and blocks[-1].tag == REPLY:
+        blocks.pop()
+    return blocks

@@ -1,0 +1,1 @@
+"""How two JSON values differ."""

@@ -1,0 +1,87 @@
+"""JSON values as the traffic tools compare them.
+
+The reference's parser rounds big integers, and orjson's drops repeated names. Here every whole
+number is an exact int, however it was spelled, and nothing that the spec refuses is lost.
+"""
+
+import json
+import math
+import re
+from collections import Counter
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from samebytes.reference.canonical import checked
+from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
+
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+
+
+class _NotFinite(float):
+    """orjson would write a plain NaN or infinity as null. It refuses a subclass."""
+
+
+def _integer(digits: str) -> int | float:
+    return int(digits) if len(digits) < 300 or math.isfinite(float(digits)) else _NotFinite("inf")
+
+
+def _fraction(spelling: str) -> int | float:
+    double = float(spelling)
+    if not double.is_integer():
+        return double if math.isfinite(double) else _NotFinite(double)
+    if abs(double) < 2**53:
+        return int(double)
+    exact = int(Decimal(spelling))
+    # Dropping a fraction can land on a tie, which would round the other way.
+    return exact if float(exact) == double else int(double)
+
+
+def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any] | RepeatedName:
+    if len(members := dict(pairs)) == len(pairs):
+        return members
+    names = Counter(name for name, _ in pairs)
+    return RepeatedName(max(names, key=names.__getitem__))
+
+
+DECODER = json.JSONDecoder(
+    parse_int=_integer, parse_float=_fraction, parse_constant=_NotFinite, object_pairs_hook=_members
+)
+
+
+def decode(text: str | bytes) -> Any:
+    """One JSON text. Its canonical form, or refusal, is the one that the reference gives."""
+    try:
+        return DECODER.decode(
+            text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig")
+        )
+    except (ValueError, RecursionError):
+        return parse(text)  # which raises the refusal in the reference's words
+
+
+def after_space(text: str, position: int) -> int:
+    found = _NOT_SPACE.search(text, position)
+    return found.start() if found else len(text)
+
+
+def dump(value: Any, sort: bool = False) -> bytes:
+    """Compact JSON that differs when the values do. What the spec refuses is an InputError."""
+    option = orjson.OPT_SORT_KEYS if sort else 0
+    try:
+        return orjson.dumps(value, None, option)
+    except orjson.JSONEncodeError:
+        pass
+    with suppress(orjson.JSONEncodeError):
+        return orjson.dumps(_with_integers_spelled(value, MAX_DEPTH), None, option)
+    return dump(checked(value))  # which raises the refusal
+
+
+def _with_integers_spelled(value: Any, depth: int) -> Any:
+    """orjson writes no integer past 64 bits by itself."""
+    if isinstance(value, dict) and depth:
+        return {name: _with_integers_spelled(item, depth - 1) for name, item in value.items()}
+    if isinstance(value, list) and depth:
+        return [_with_integers_spelled(item, depth - 1) for item in value]
+    return orjson.Fragment(str(value)) if type(value) is int else value

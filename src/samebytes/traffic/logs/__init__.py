@@ -1,0 +1,1 @@
+"""Reading logs. Each form has a file, and `forms` tells them apart."""

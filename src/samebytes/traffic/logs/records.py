@@ -1,0 +1,37 @@
+"""Records (spec/record.md), and any other line with a body, such as one of an OpenAI batch."""
+
+from typing import Any
+
+from samebytes.reference.parse import RepeatedName
+from samebytes.traffic.logs.call import Call, NotACall, bare_url, whole_number
+
+
+def read_line(line: dict[str, Any], source: str) -> Call | NotACall | None:
+    body = line.get("params" if "custom_id" in line and "body" not in line else "body")
+    if "request_fp" in line or isinstance(body, str | dict | RepeatedName):
+        return _call(line, body, source)
+    return None
+
+
+def _call(record: dict[str, Any], body: Any, source: str) -> Call | NotACall:
+    texts: dict[str, Any] = {}
+    for name in ("request_fp", "template_version", "response_model", "case", "session", "url"):
+        value = record.get(name)
+        if value is None and name == "case":
+            value = record.get("custom_id")
+        if isinstance(value, dict | list | RepeatedName):
+            return NotACall(f"a record whose {name} is not a string")
+        texts[name] = None if value is None else str(value)
+    attempt, status, altered = map(record.get, ("attempt", "status", "body_altered"))
+    url = texts.pop("url")
+    return Call(
+        **texts,
+        body=body,
+        url=url and bare_url(url),
+        attempt=whole_number(attempt) or 1,
+        status=whole_number(status),
+        usage=record.get("usage"),
+        blocks=record.get("blocks"),
+        altered=None if not altered else "cut" if altered == "cut" else "redacted",
+        source="" if body is None or isinstance(body, str) else source,
+    )

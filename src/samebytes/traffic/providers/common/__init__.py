@@ -1,0 +1,1 @@
+"""What the providers' files are written with."""

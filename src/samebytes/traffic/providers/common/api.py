@@ -1,0 +1,57 @@
+"""All that the traffic tools know of one API."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from samebytes.traffic.providers.common.cutters import Cutter
+
+LEVELS = ("model", "tools", "system", "messages")
+# What is outside the prefix: known to leave it alone, or not known to the table at all.
+HARMLESS, UNKNOWN = "harmless", "unknown"
+
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Api:
+    name: str
+    version: int  # raise it with any change that moves a digest: records keep digests for good
+
+    # Telling its calls from others
+    path: re.Pattern[str]
+    other_paths: re.Pattern[str]  # their bodies may look like this API's, and are not
+    resemblance: Callable[[Body], int]  # without a known path the highest wins, if above 0
+    body_members: frozenset[str]  # any of these shows that an object is a request
+    is_response: Callable[[Body], bool]
+    retry_header: str  # in which its SDKs count the earlier attempts
+
+    # The model
+    model_member: str
+    model_in_path: Callable[[str], str]  # what stands for the model when the body names none
+
+    # Blocks
+    layout: tuple[tuple[str, str, Cutter], ...]  # level, pointer and cutter, in rendering order
+    harmless: frozenset[str]
+    markers: frozenset[str]
+    in_order: frozenset[str]  # members that the model reads in the order sent
+    envelope: frozenset[str]  # members that hold more of the envelope; any other holds content
+    text_members: frozenset[str]  # in these, a string is short for `as_parts` of it
+    as_parts: Callable[[Body, str], list[Body]]  # takes the object that holds the string too
+    # Members that bring in text which the body does not show, and the member that it continues.
+    held_on_server: dict[str, str] = field(default_factory=dict)
+
+    # Responses. Each is a pointer into a whole response, or into one event of a stream.
+    response_model: tuple[str, ...]
+    usage: tuple[str, ...]
+    cached_tokens: str  # a pointer into the usage
+    input_tokens: tuple[str, ...]  # members of the usage that add up to the whole prompt
+
+    @property
+    def rules(self) -> str:
+        return f"{self.name}/{self.version}"
+
+
+def names(text: str) -> frozenset[str]:
+    return frozenset(text.split())

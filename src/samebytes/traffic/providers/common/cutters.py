@@ -1,0 +1,33 @@
+"""The ways in which a member of a body falls into blocks. An API's layout names them."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+# A block's tag. A setting is tagged with its own name instead.
+ITEM = "item"
+REPLY = "reply"  # an item that the model wrote
+
+Piece = tuple[str, str, Any]  # pointer, tag, value
+Cutter = Callable[[str, Any], Iterator[Piece]]  # takes a member's pointer and value
+Test = Callable[[dict[str, Any]], object]
+
+
+def setting(pointer: str, value: Any) -> Iterator[Piece]:
+    yield pointer, pointer[1:], value
+
+
+def each(where: Test = lambda _: True, tag: str = ITEM) -> Cutter:
+    def cutter(pointer: str, value: Any) -> Iterator[Piece]:
+        for place, item in items_of(pointer, value):
+            if where(item if isinstance(item, dict) else {}):
+                yield place, tag, item
+
+    return cutter
+
+
+def items_of(pointer: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield f"{pointer}/{index}", item
+    elif value is not None:
+        yield pointer, value

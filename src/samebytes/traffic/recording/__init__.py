@@ -1,0 +1,1 @@
+"""Making a record of each call that a program sends."""
