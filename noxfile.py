@@ -85,7 +85,7 @@ def wheel(session: nox.Session) -> None:
 @nox.session
 @nox.parametrize("language", list(STARTERS), ids=list(STARTERS))
 def starter(session: nox.Session, language: str) -> None:
-    """From `init` in an empty folder: build, lint, test, check and fuzz."""
+    """From `init` in an empty folder: build, lint, test, check, fuzz, and audit its hook."""
     steps = tomllib.loads(STARTERS[language].read_text(encoding="utf-8"))
     need(session, *steps["needs"], *steps["lint_needs"])
     session.install(*group("pinned"), ".")
@@ -97,6 +97,10 @@ def starter(session: nox.Session, language: str) -> None:
         session.run("samebytes", "check", "--strict", *adapter)
         session.run("samebytes", "fuzz", "--seed", "1", "--count", "1000", *adapter)
         session.run("samebytes", "fuzz", "--seed", "1", "--numbers", "50000", *adapter)
+        for command in steps.get("audit_build", ()):
+            session.run(*command, external=True)
+        if "audit" in steps:
+            session.run("samebytes", "audit", "--", *steps["audit"])
 
 
 @nox.session(default=False)

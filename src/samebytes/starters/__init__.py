@@ -8,9 +8,8 @@ from samebytes.files.problem import Problem
 from samebytes.files.reading import label
 from samebytes.suite.vendor import vendored_files
 
-LANGUAGES = ("python", "javascript", "go", "rust", "java", "ruby")
-
 _HERE = Path(__file__).parent
+LANGUAGES = tuple(sorted(path.stem for path in _HERE.glob("*.toml")))
 
 
 class Steps(NamedTuple):
