@@ -1,7 +1,8 @@
 """One call of a log, whatever form the log has."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -23,6 +24,11 @@ class Call:
     status: int | None = None
     usage: Any = None
     blocks: Any = None
+    time: datetime | None = None  # with its offset
+    response_id: str | None = None
+    refused: str | None = None  # the spec's code, when the body sent had no fingerprint
+    # The request's, as the log spells them. They may hold keys, and are never to be printed.
+    headers: list[tuple[str, str]] | None = field(default=None, repr=False)
     altered: str | None = None  # "redacted" or "cut"
     is_bare: bool = False
     # Where it stands. A call in a batch or a HAR file has an entry, counted from 1.
@@ -61,6 +67,15 @@ def whole_number(value: Any) -> int | None:
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         return int(value)
     return value if isinstance(value, int) else None
+
+
+def moment(value: Any) -> datetime | None:
+    """A time as in RFC 3339. One with no offset could be any of a day's hours, and is None."""
+    try:
+        time = datetime.fromisoformat(value.upper()) if isinstance(value, str) else None
+    except ValueError:
+        return None
+    return time if time and time.tzinfo else None
 
 
 def bare_url(url: str) -> str | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from samebytes.files.pointers import resolve
-from samebytes.traffic.logs.call import Call, NotACall, bare_url, whole_number
+from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment, whole_number
 from samebytes.traffic.providers import attempt_in
 from samebytes.traffic.response_reader import read_response
 
@@ -28,10 +28,14 @@ def read_entry(entry: Any) -> Call | NotACall | None:
         with suppress(ValueError):
             content = base64.b64decode(content)
     response = read_response(content)
+    headers = _headers(request.get("headers"))
     return Call(
         body=text,
         url=bare_url(url) if isinstance(url, str) else None,
-        attempt=attempt_in(_headers(request.get("headers"))),
+        attempt=attempt_in(headers),
+        headers=headers if isinstance(request.get("headers"), list) else None,
+        time=moment(entry.get("startedDateTime")),
+        response_id=getattr(response, "id", None),
         status=whole_number(resolve(entry, "/response/status")),
         response_model=response.model,
         usage=response.usage,

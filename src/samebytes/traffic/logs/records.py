@@ -3,7 +3,9 @@
 from typing import Any
 
 from samebytes.reference.parse import RepeatedName
-from samebytes.traffic.logs.call import Call, NotACall, bare_url, whole_number
+from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment, whole_number
+
+_TEXTS = ("request_fp", "template_version", "response_model", "case", "session", "url")
 
 
 def read_line(line: dict[str, Any], source: str) -> Call | NotACall | None:
@@ -15,7 +17,7 @@ def read_line(line: dict[str, Any], source: str) -> Call | NotACall | None:
 
 def _call(record: dict[str, Any], body: Any, source: str) -> Call | NotACall:
     texts: dict[str, Any] = {}
-    for name in ("request_fp", "template_version", "response_model", "case", "session", "url"):
+    for name in _TEXTS:
         value = record.get(name)
         if value is None and name == "case":
             value = record.get("custom_id")
@@ -24,12 +26,18 @@ def _call(record: dict[str, Any], body: Any, source: str) -> Call | NotACall:
         texts[name] = None if value is None else str(value)
     attempt, status, altered = map(record.get, ("attempt", "status", "body_altered"))
     url = texts.pop("url")
+    # These names were free under 1.0, so another kind of value is the service's own.
+    for name in ("response_id", "refused"):
+        texts[name] = value if isinstance(value := record.get(name), str) else None
+    if texts["request_fp"] is not None:
+        texts["refused"] = None
     return Call(
         **texts,
         body=body,
         url=url and bare_url(url),
         attempt=whole_number(attempt) or 1,
         status=whole_number(status),
+        time=moment(record.get("time")),
         usage=record.get("usage"),
         blocks=record.get("blocks"),
         altered=None if not altered else "cut" if altered == "cut" else "redacted",
