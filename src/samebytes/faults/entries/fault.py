@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+HYPOTHETICAL = "hypothetical"
+
 _SHOULD = ("NUM-5", "REF-3", "REF-4", "REF-5", "CHAIN-7")
 _SCOPES = {
     "REF-3": "parser",
@@ -42,6 +44,7 @@ class Fault:
     fixes: Mapping[str, str]  # by language, or "Any"
     in_parser: bool = False  # the host's parser is to blame, though the clause is not about parsing
     sign: str | None = None  # a pattern that is in a fingerprint only if it may have this fault
+    origin: str = HYPOTHETICAL  # a library that we ran, or the address of a public report
 
     @property
     def level(self) -> str:

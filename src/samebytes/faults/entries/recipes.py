@@ -8,12 +8,12 @@ from samebytes.faults.entries.catalogue import FAULTS, Names
 
 class Recipe(NamedTuple):
     name: str
-    tool: str  # recipes of one tool differ only in its options
+    language: str  # as in a fault's fixes; recipes of one language differ only in their options
     faults: Names
 
 
-def _recipe(name: str, tool: str, *faults: str) -> Recipe:
-    return Recipe(name, tool, frozenset(" ".join(faults).split()))
+def _recipe(name: str, language: str, *faults: str) -> Recipe:
+    return Recipe(name, language, frozenset(" ".join(faults).split()))
 
 
 _FLOATS = """keeps-point-zero pads-exponent exponent-below-1e-4 keeps-negative-float-zero
@@ -26,24 +26,24 @@ _JAVASCRIPT = """integer-keys-first overflow-as-null lone-surrogate-escaped last
     invalid-utf8-replaced"""
 
 RECIPES = [
-    _recipe("Python's json.dumps(sort_keys=True)", "python", _PYTHON, _ASCII, _SPACES),
-    _recipe("Python's json.dumps(sort_keys=True), compact", "python", _PYTHON, _ASCII),
-    _recipe("Python's json.dumps(sort_keys=True, ensure_ascii=False)", "python", _PYTHON, _SPACES),
+    _recipe("Python's json.dumps(sort_keys=True)", "Python", _PYTHON, _ASCII, _SPACES),
+    _recipe("Python's json.dumps(sort_keys=True), compact", "Python", _PYTHON, _ASCII),
+    _recipe("Python's json.dumps(sort_keys=True, ensure_ascii=False)", "Python", _PYTHON, _SPACES),
     _recipe(
         "Python's json.dumps(sort_keys=True, ensure_ascii=False), compact",
-        "python",
+        "Python",
         _PYTHON,
     ),
     _recipe(
         "Go's encoding/json",
-        "go",
+        "Go",
         "sorts-by-code-point escapes-html escapes-line-separators keeps-negative-zero",
         "lone-surrogate-replaced last-duplicate-wins invalid-utf8-replaced-bytewise",
         "miscounts-long-whole-part",
     ),
     _recipe(
         "JavaScript's JSON.stringify over a re-sorted object",
-        "javascript",
+        "JavaScript",
         _JAVASCRIPT,
         "drops-proto",
     ),
@@ -58,13 +58,13 @@ RECIPES = [
     ),
     _recipe(
         "Rust's serde_json",
-        "rust",
+        "Rust",
         "sorts-by-code-point keeps-point-zero exponent-from-1e16 exponent-below-1e-5",
         "keeps-negative-zero keeps-64-bit-integers reads-floats-approximately last-duplicate-wins",
     ),
     _recipe(
         "Ruby's JSON.generate over sorted keys",
-        "ruby",
+        "Ruby",
         _FLOATS,
         "sorts-by-code-point point-zero-before-exponent last-duplicate-wins accepts-comments",
         "accepts-unknown-escapes exponent-from-1e15 pairs-any-escape",
@@ -90,5 +90,5 @@ def recipe_behind(names: Collection[str]) -> str | None:
         return None
     best = max(fitting, key=lambda recipe: (len(seen & recipe.faults), -len(recipe.faults)))
     shared = len(seen & best.faults)
-    alone = all(r.tool == best.tool or len(seen & r.faults) < shared for r in fitting)
+    alone = all(r.language == best.language or len(seen & r.faults) < shared for r in fitting)
     return best.name if alone or shared >= 0.6 * len(best.faults) else None
