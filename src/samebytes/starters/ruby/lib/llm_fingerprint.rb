@@ -2,27 +2,35 @@
 
 require 'digest'
 
-require_relative 'llm_fingerprint/reader'
-require_relative 'llm_fingerprint/writer'
+require_relative 'llm_fingerprint/canonicalizer'
+require_relative 'llm_fingerprint/reply'
 
-# The five operations of samebytes 1.0.0. Ids such as REF-1 name its clauses.
+# The five operations of samebytes, and its log record. Ids such as REF-1 name its clauses.
 #
 # A fragment is { source:, content: } and a link is { name:, digest: }, with symbols for keys.
 # A string's bytes are read as UTF-8, whatever encoding it is tagged with.
 module LlmFingerprint
   # The input is invalid. The message never quotes it, so it is safe to log.
-  class Refusal < StandardError; end
+  class Refusal < StandardError
+    # The spec's name for the reason, such as "lone-surrogate".
+    attr_reader :code
+
+    def initialize(message = nil, code = 'invalid-json')
+      super(message)
+      @code = code
+    end
+  end
 
   PREFIX = 'prefix'
   TOOLS = 'tool_schemas'
-  private_constant :PREFIX, :TOOLS, :Double, :Reader, :Writer
+  private_constant :PREFIX, :TOOLS, :Canonicalizer, :Double, :Reply, :Strings
 
   class << self
     # The RFC 8785 form of one JSON text.
     # @param json [String]
     # @return [String]
     def canonicalize(json)
-      Writer.write(Reader.new(utf8(json)).read)
+      Canonicalizer.new(utf8(json)).canonical
     end
 
     # "sha256:" and the digest of the canonical bytes (FP-1).
@@ -72,7 +80,25 @@ module LlmFingerprint
       { index:, category:, kind: }
     end
 
+    # What to log for one call. No body makes it raise: one with no fingerprint gets a nil
+    # :request_fp, and :refused says why.
+    # @param body [String] the bytes that were sent, not the Hash that they were made from
+    # @param response [String, Hash, nil] its body, as JSON, server-sent events or parsed; nil if none came
+    # @param template_version [String, nil]
+    # @return [Hash] for JSON.generate
+    def record(body, response = nil, template_version: nil)
+      Reply.read(response) => { model: response_model, usage: }
+      { request_fp: nil, template_version:, requested_model: Reply.requested_model(body), response_model: }
+        .merge(fingerprint_or_why_not(body), { usage: }.compact)
+    end
+
     private
+
+    def fingerprint_or_why_not(body)
+      { request_fp: fingerprint(body) }
+    rescue Refusal => e
+      { refused: e.code }
+    end
 
     def utf8(string)
       text = string.dup.force_encoding(Encoding::UTF_8)
@@ -91,9 +117,9 @@ module LlmFingerprint
     def category(source)
       piece = utf8(source).split('::').last || '' # CHAIN-1
       name = piece.each_char.map(&:downcase).join # CHAIN-2
-      raise Refusal, "the category #{name} is reserved" if [PREFIX, TOOLS].include?(name) # CHAIN-7
+      return name unless [PREFIX, TOOLS].include?(name)
 
-      name
+      raise Refusal.new("the category #{name} is reserved", 'reserved-category') # CHAIN-7
     end
 
     def link(name, text) = { name:, digest: Digest::SHA256.hexdigest(text) }

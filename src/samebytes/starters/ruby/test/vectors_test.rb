@@ -61,6 +61,13 @@ class VectorsTest < Minitest::Test
     assert_equal '0.0015313481073436937', LlmFingerprint.canonicalize(text)
   end
 
+  def test_a_long_run_of_escapes_takes_little_memory
+    skip 'needs Linux' unless File.exist?('/proc/self/status')
+    code = 'LlmFingerprint.fingerprint(("\u65e5" * 500_000).dump); puts File.read("/proc/self/status")'
+    status = IO.popen([RbConfig.ruby, '-r', "#{ROOT.expand_path}/lib/llm_fingerprint", '-e', code], &:read)
+    assert_operator Integer(status[/VmHWM:\s*(\d+) kB/, 1]), :<, 70_000
+  end
+
   def test_hostile_nesting_is_refused
     assert_raises(LlmFingerprint::Refusal) { LlmFingerprint.canonicalize(('[' * 100_000) + (']' * 100_000)) }
   end

@@ -1,11 +1,31 @@
 # frozen_string_literal: true
 
 module LlmFingerprint
-  # Decimal text to a double, and back.
+  # A JSON number's canonical spelling.
   module Double
+    GRAMMAR = /\A-?(0|[1-9]\d*+)(?:\.(\d++))?(?:[eE]([+-]?\d++))?\z/
+    # String#to_f misrounds some long numbers that lie near a tie, and warns of those out of range.
+    SHORT = /\A-?(?:0|[1-9]\d{0,19})(?:\.\d{1,24})?(?:[eE][+-]?[012]?\d\d?)?\z/
+
     class << self
-      # NUM-1: the Float nearest to digits * 10**exponent. String#to_f misrounds some long
-      # numbers that lie near a tie, so this works in exact arithmetic.
+      # Nil if the token is not a number.
+      def canonical(token)
+        magnitude = token.match?(SHORT) ? token.to_f.abs : exact(token)
+        return unless magnitude
+        raise Refusal.new('a number is too large for a double', 'non-finite-number') if magnitude.infinite? # REF-2
+        return +'0' if magnitude.zero? # NUM-4
+
+        token.start_with?('-') ? "-#{text(magnitude)}" : text(magnitude)
+      end
+
+      private
+
+      def exact(token)
+        whole, fraction, exponent = token.match(GRAMMAR)&.captures&.map(&:to_s)
+        nearest(whole + fraction, exponent.to_i - fraction.size) if whole
+      end
+
+      # NUM-1: the Float nearest to digits * 10**exponent, in exact arithmetic.
       def nearest(digits, exponent)
         size = digits.sub(/\A0++/, '').size
         return 0.0 if size.zero? || size + exponent < -324 # RULE-2
@@ -14,19 +34,14 @@ module LlmFingerprint
         round(digits.to_i * (10r**exponent))
       end
 
-      # NUM-2 to NUM-4
-      def text(double)
-        return '0' if double.zero?
-        return "-#{text(-double)}" if double.negative?
+      # NUM-2, NUM-3. Float#to_s has the right digits, but turns to an exponent sooner.
+      def text(magnitude)
+        shortest = magnitude.to_s
+        return shortest.delete_suffix('.0') unless shortest.include?('e')
 
-        # Float#to_s has the right digits in another notation.
-        mantissa, exponent = double.to_s.split('e')
-        whole, fraction = mantissa.split('.')
-        digits = (whole + fraction).sub(/\A0+/, '')
-        notation(digits.sub(/0+\z/, ''), digits.size - fraction.size + exponent.to_i)
+        mantissa, exponent = shortest.split('e')
+        notation(mantissa.delete_suffix('.0').sub('.', ''), exponent.to_i + 1)
       end
-
-      private
 
       # Scales by a power of two until 53 bits stand before the point, or fewer for a subnormal.
       def round(exact)
