@@ -1,6 +1,6 @@
 import pytest
 
-from samebytes.files.pointers import existing_part, resolve
+from samebytes.files.pointers import existing_part, resolve, without
 
 VALUE = {"a/b": [{"~1": 5}, None], "": {"0": 6}}
 
@@ -20,3 +20,17 @@ VALUE = {"a/b": [{"~1": 5}, None], "": {"0": 6}}
 )
 def test_a_pointer_is_followed_as_far_as_it_goes(pointer, found, existing):
     assert (resolve(VALUE, pointer), existing_part(VALUE, pointer)) == (found, existing)
+
+
+@pytest.mark.parametrize(
+    ("pointers", "left"),
+    [
+        (["/user", "/none/here"], {"m": [{"id": 1, "user": 2}, {"id": 3}]}),
+        (["/m/*/id"], {"user": 0, "m": [{"user": 2}, {}]}),
+        (["/m/0", "/m/1", "/user/deeper"], {"user": 0, "m": []}),
+    ],
+)
+def test_members_are_left_out_of_a_copy(pointers, left):
+    value = {"user": 0, "m": [{"id": 1, "user": 2}, {"id": 3}]}
+    assert without(value, pointers) == left
+    assert value == {"user": 0, "m": [{"id": 1, "user": 2}, {"id": 3}]}

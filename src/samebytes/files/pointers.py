@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from samebytes.files.problem import Problem
 from samebytes.reference.errors import pointer_to
 
 _INDEX = re.compile("0|[1-9][0-9]{0,17}")
@@ -24,6 +25,29 @@ def existing_part(value: Any, pointer: str) -> str:
     """The longest start of the pointer that leads somewhere."""
     steps = steps_of(pointer)
     return pointer_to(steps[: _follow(value, steps)[0]])
+
+
+def without(value: Any, pointers: Iterable[str]) -> Any:
+    """A copy less what stands at these pointers. The step `*` is every member or element."""
+    return _without(value, [steps_of(pointer) for pointer in pointers])
+
+
+def _without(value: Any, paths: list[list[str]]) -> Any:
+    if not paths or not isinstance(value, dict | list):
+        return value
+    kept = {}
+    for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+        below = [path[1:] for path in paths if path and path[0] in ("*", str(name))]
+        if all(below):
+            kept[name] = _without(item, below)
+    return kept if isinstance(value, dict) else list(kept.values())
+
+
+def checked_pointer(text: str, option: str) -> str:
+    if not text.startswith("/"):
+        meant = text.removeprefix("$").lstrip(".").replace(".", "/") or "NAME"
+        raise Problem(f"{option} is a JSON Pointer, with a slash before each name: /{meant}")
+    return text
 
 
 def _follow(value: Any, steps: Iterable[str]) -> tuple[int, Any]:

@@ -1,0 +1,35 @@
+"""The options that excuse a known difference, which several commands share."""
+
+from difflib import get_close_matches
+
+import click
+
+from samebytes.files.pointers import checked_pointer
+from samebytes.files.problem import Problem
+
+
+def _fault_names(_context: object, _option: object, names: tuple[str, ...]) -> frozenset[str]:
+    for name in names:
+        from samebytes.faults.entries.catalogue import FAULTS  # slow to build
+
+        if name not in FAULTS:
+            near = get_close_matches(name, FAULTS, 1)
+            advice = f"did you mean {near[0]}?" if near else "a report names each cause"
+            raise Problem(f"--accept {name}: there is no such fault; {advice}")
+    return frozenset(names)
+
+
+accept_option = click.option(
+    "--accept",
+    multiple=True,
+    metavar="FAULT",
+    callback=_fault_names,
+    help="Excuse the answers that this known fault reproduces. Repeats.",
+)
+ignore_option = click.option(
+    "--ignore",
+    multiple=True,
+    metavar="POINTER",
+    callback=lambda _context, _option, texts: tuple(checked_pointer(t, "--ignore") for t in texts),
+    help="This member is left out on purpose; * stands for any name or index. Repeats.",
+)
