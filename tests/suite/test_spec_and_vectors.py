@@ -19,6 +19,7 @@ from support import ROOT
 from tools import fill_vectors
 
 from samebytes.suite.clauses import clauses
+from samebytes.suite.probes import PROBE_IDS
 
 PAGES = {path.name: path.read_text("utf-8") for path in sorted((ROOT / "spec").glob("*.md"))}
 SPEC = "\n".join(PAGES.values())
@@ -76,7 +77,7 @@ def test_the_groups_are_those_that_the_spec_lists():
 
 def test_every_id_that_the_spec_cites_exists():
     cited = set(re.findall(r"(?:`|^vector +)([a-z-]+/[a-z][a-z0-9-]*)(?:`|$)", SPEC, re.MULTILINE))
-    assert {"divergence/swap", "invalidation/swap-is-unseen"} <= cited <= set(BY_ID)
+    assert {"divergence/swap", "invalidation/swap-is-unseen"} <= cited <= {*BY_ID, *PROBE_IDS}
 
 
 @pytest.mark.parametrize(
