@@ -18,11 +18,18 @@
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
     </dependency>
-    <!-- For the adapter and the test only. -->
+    <!-- For the adapter, the hook and the tests. -->
     <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
+    </dependency>
+    <!-- For the hook. An SDK brings its own. -->
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp</artifactId>
+      <version>4.12.0</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -89,6 +96,10 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/**/*.java</include>
+              <include>example/*.java</include>
+            </includes>
             <googleJavaFormat>
               <!-- The last release that runs on Java 17. -->
               <version>1.28.0</version>
@@ -98,4 +109,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only example/Example.java needs an SDK. This puts its libraries in target/dependency. -->
+    <profile>
+      <id>example</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.openai</groupId>
+          <artifactId>openai-java-client-okhttp</artifactId>
+          <version>4.109.0</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.11.0</version>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,3 +1,9 @@
 import js from "@eslint/js";
 
-export default [js.configs.recommended];
+const globals = Object.fromEntries(
+  "AbortController Blob Headers ReadableStream Request Response URL fetch"
+    .split(" ")
+    .map((name) => [name, "readonly"]),
+);
+
+export default [js.configs.recommended, { languageOptions: { globals } }];

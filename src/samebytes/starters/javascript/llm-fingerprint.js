@@ -1,4 +1,5 @@
-// The five operations of samebytes 1.0.0. Ids such as REF-1 name its clauses.
+// The five operations of samebytes, as llm-fingerprint.d.ts describes them.
+// Ids such as REF-1 name the clauses of its spec.
 
 import { Buffer, isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
@@ -6,54 +7,41 @@ import { TextDecoder } from "node:util";
 
 import rfc8785 from "canonicalize";
 
-/** @typedef {{source: string, content: string}} Fragment */
-/** @typedef {{name: string, digest: string}} Link */
-/** @typedef {"changed" | "removed" | "added" | "moved"} Kind */
+/** @import * as Types from "./llm-fingerprint.js" */
 
 const MAX_DEPTH = 100; // RULE-4
 const PREFIX = "prefix";
 const TOOLS = "tool_schemas";
+const [BACKSLASH, QUOTE, COLON] = Buffer.from('\\":');
 
-/** The input is invalid. The message never quotes it, so it is safe to log. */
 export class Refusal extends Error {
   name = "Refusal";
+
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
 }
 
-/**
- * The RFC 8785 bytes of one JSON text.
- * @param {Uint8Array | string} json
- * @returns {Buffer}
- * @throws {Refusal}
- */
+/** @type {typeof Types.canonicalize} */
 export function canonicalize(json) {
   const bytes = typeof json === "string" ? utf8(json) : json;
-  if (!isUtf8(bytes)) throw new Refusal("the text is not UTF-8"); // REF-5
-  const text = new TextDecoder().decode(bytes);
-  const value = parse(text);
+  if (!isUtf8(bytes))
+    throw new Refusal("invalid-json", "the text is not UTF-8"); // REF-5
+  const value = parse(new TextDecoder().decode(bytes));
   // REF-3: JSON.parse keeps one member for each name, so a repeat leaves it short.
-  if (checkedMemberCount(value, 0) !== writtenMemberCount(text)) {
-    throw new Refusal("an object repeats a name");
+  if (checkedMemberCount(value, 0) !== writtenMemberCount(bytes)) {
+    throw new Refusal("duplicate-name", "an object repeats a name");
   }
-  return Buffer.from(rfc8785(value));
+  return Buffer.from(/** @type {string} */ (rfc8785(value)));
 }
 
-/**
- * "sha256:" and the digest of the canonical bytes (FP-1).
- * @param {Uint8Array | string} json
- * @returns {string}
- * @throws {Refusal}
- */
+/** @type {typeof Types.fingerprint} */
 export function fingerprint(json) {
   return `sha256:${sha256(canonicalize(json))}`;
 }
 
-/**
- * A link for each category of the prompt, one for the tools, and one over them all.
- * @param {Fragment[]} fragments
- * @param {string | null} toolSerial
- * @returns {Link[]}
- * @throws {Refusal}
- */
+/** @type {typeof Types.chain} */
 export function chain(fragments, toolSerial = null) {
   const contents = new Map(); // CHAIN-3: an object would reorder names such as "2".
   for (const { source, content } of fragments) {
@@ -71,12 +59,7 @@ export function chain(fragments, toolSerial = null) {
   return [...links, link(PREFIX, digests.join(""))]; // CHAIN-6
 }
 
-/**
- * The name of a link that differs, comparing by name. "" is a name.
- * @param {Link[]} current
- * @param {Link[] | null} previous
- * @returns {string | null}
- */
+/** @type {typeof Types.invalidation} */
 export function invalidation(current, previous = null) {
   if (previous === null) return null; // INV-1
   const [now, before] = [parts(current), parts(previous)];
@@ -85,12 +68,7 @@ export function invalidation(current, previous = null) {
   return (changed ?? firstAbsent(before, now))?.name ?? null; // INV-2 to INV-4
 }
 
-/**
- * Where two chains part and how, comparing by position.
- * @param {Link[]} current
- * @param {Link[] | null} previous
- * @returns {{index: number, category: string, kind: Kind} | null}
- */
+/** @type {typeof Types.divergence} */
 export function divergence(current, previous = null) {
   if (previous === null) return null; // DIV-1
   const [now, before] = [parts(current), parts(previous)];
@@ -116,7 +94,7 @@ function parse(text) {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     // REF-4. The parser's own message quotes the text, which is a prompt.
-    throw new Refusal("the text is not JSON");
+    throw new Refusal("invalid-json", "the text is not JSON");
   }
 }
 
@@ -124,11 +102,14 @@ function parse(text) {
 function checkedMemberCount(value, depth) {
   if (typeof value === "string") wellFormed(value);
   if (typeof value === "number" && !Number.isFinite(value)) {
-    throw new Refusal("a number is too large for a double"); // REF-2
+    throw new Refusal(
+      "non-finite-number",
+      "a number is too large for a double",
+    ); // REF-2
   }
   if (typeof value !== "object" || value === null) return 0;
   if (depth === MAX_DEPTH) {
-    throw new Refusal(`nesting is deeper than ${MAX_DEPTH}`);
+    throw new Refusal("too-deep", `nesting is deeper than ${MAX_DEPTH}`);
   }
   const names = Array.isArray(value) ? [] : Object.keys(value);
   names.forEach(wellFormed);
@@ -139,9 +120,15 @@ function checkedMemberCount(value, depth) {
 }
 
 /** In valid JSON, each colon outside a string belongs to one member. */
-function writtenMemberCount(text) {
-  const outsideStrings = text.replace(/\\./g, "").replace(/"[^"]*"/g, "");
-  return outsideStrings.split(":").length - 1;
+function writtenMemberCount(bytes) {
+  let count = 0;
+  let inString = false;
+  for (let i = 0; i < bytes.length; i++) {
+    if (bytes[i] === BACKSLASH) i++;
+    else if (bytes[i] === QUOTE) inString = !inString;
+    else if (bytes[i] === COLON && !inString) count++;
+  }
+  return count;
 }
 
 function category(source) {
@@ -149,14 +136,15 @@ function category(source) {
   // CHAIN-2: on a whole word, toLowerCase would write a final sigma.
   const name = Array.from(piece, (char) => char.toLowerCase()).join("");
   if (name === PREFIX || name === TOOLS) {
-    throw new Refusal(`the category ${name} is reserved`); // CHAIN-7
+    throw new Refusal("reserved-category", `the category ${name} is reserved`); // CHAIN-7
   }
   return name;
 }
 
 // REF-1 and CHAIN-7. Left alone, Node would encode a lone surrogate as U+FFFD.
 function wellFormed(text) {
-  if (!text.isWellFormed()) throw new Refusal("a string has a lone surrogate");
+  if (!text.isWellFormed())
+    throw new Refusal("lone-surrogate", "a string has a lone surrogate");
   return text;
 }
 

@@ -1,4 +1,4 @@
-"""The five operations of samebytes 1.0.0. Ids such as REF-1 name its clauses."""
+"""The five operations of samebytes. Ids such as REF-1 name its clauses."""
 
 import hashlib
 import json
@@ -14,6 +14,13 @@ _TOOLS = "tool_schemas"
 
 class Refusal(ValueError):
     """The input is invalid. The message never quotes it, so it is safe to log."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code  # the spec's name for the reason, such as "lone-surrogate"
+
+    def __str__(self) -> str:
+        return str(self.args[1])
 
 
 class Fragment(TypedDict):
@@ -43,15 +50,15 @@ def canonicalize(text: bytes | str) -> bytes:
         )
         return rfc8785.dumps(value)
     except UnicodeDecodeError:
-        raise Refusal("the text is not UTF-8") from None
+        raise Refusal("invalid-json", "the text is not UTF-8") from None
     except json.JSONDecodeError as error:  # REF-4
-        raise Refusal(f"the text is not JSON: {error}") from None
+        raise Refusal("invalid-json", f"the text is not JSON: {error}") from None
     except rfc8785.FloatDomainError:  # REF-2
-        raise Refusal("a number is not finite") from None
+        raise Refusal("non-finite-number", "a number is not finite") from None
     except (rfc8785.CanonicalizationError, UnicodeEncodeError):  # REF-1, in a value or a name
-        raise Refusal("a string has a lone surrogate") from None
+        raise Refusal("lone-surrogate", "a string has a lone surrogate") from None
     except RecursionError:  # RULE-4
-        raise Refusal("nesting is too deep") from None
+        raise Refusal("too-deep", "nesting is too deep") from None
 
 
 def fingerprint(text: bytes | str) -> str:
@@ -112,7 +119,7 @@ def divergence(current: Iterable[Link], previous: Iterable[Link] | None) -> Dive
 def _object(members: list[tuple[str, object]]) -> dict[str, object]:
     by_name = dict(members)
     if len(by_name) < len(members):  # REF-3
-        raise Refusal("an object repeats a name")
+        raise Refusal("duplicate-name", "an object repeats a name")
     return by_name
 
 
@@ -122,7 +129,7 @@ def _category(source: str) -> str:
     # CHAIN-2: on a whole word, lower() would write a final sigma.
     name = "".join(char.lower() for char in piece)
     if name in (_PREFIX, _TOOLS):  # CHAIN-7
-        raise Refusal(f"the category {name} is reserved")
+        raise Refusal("reserved-category", f"the category {name} is reserved")
     return name
 
 
@@ -130,7 +137,7 @@ def _utf8(text: str) -> bytes:
     try:
         return text.encode()
     except UnicodeEncodeError:
-        raise Refusal("a string has a lone surrogate") from None
+        raise Refusal("lone-surrogate", "a string has a lone surrogate") from None
 
 
 def _link(name: str, text: str) -> Link:

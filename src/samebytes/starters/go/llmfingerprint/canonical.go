@@ -1,17 +1,21 @@
-// Package llmfingerprint implements the five operations of samebytes 1.0.0.
-// Ids such as NUM-1 name the clauses of that spec.
+// Package llmfingerprint implements the five operations of samebytes, and records calls.
+// Ids such as NUM-1 name the clauses of its spec.
 package llmfingerprint
 
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/gowebpki/jcs"
 )
 
-// A Refusal says that the input is invalid. Its reason may quote the input.
+// A Refusal says that the input is invalid.
 type Refusal struct {
-	Reason string
+	Code   string // the spec's name for the reason, such as "lone-surrogate"
+	Reason string // may quote the input
 }
 
 func (r *Refusal) Error() string { return r.Reason }
@@ -20,7 +24,7 @@ func (r *Refusal) Error() string { return r.Reason }
 func Canonicalize(text []byte) ([]byte, error) {
 	canonical, err := jcs.Transform(respellLongNumbers(text))
 	if err != nil {
-		return nil, &Refusal{err.Error()} // REF-1 to REF-5, RULE-4
+		return nil, &Refusal{refusalCode(text, err.Error()), err.Error()} // REF-1 to REF-5, RULE-4
 	}
 	return canonical, nil
 }
@@ -32,6 +36,22 @@ func Fingerprint(text []byte) (string, error) {
 		return "", err
 	}
 	return "sha256:" + digest(canonical), nil
+}
+
+// refusalCode goes by the message, since the errors of jcs have no types.
+func refusalCode(text []byte, message string) string {
+	switch {
+	case strings.HasPrefix(message, "Maximum nesting depth"):
+		return "too-deep"
+	case strings.HasPrefix(message, "Duplicate key"):
+		return "duplicate-name"
+	case strings.HasPrefix(message, "Number out of range"):
+		return "non-finite-number"
+	case utf8.Valid(text) && json.Valid(text): // Nothing else is left, and it has several messages.
+		return "lone-surrogate"
+	default:
+		return "invalid-json"
+	}
 }
 
 func digest(data []byte) string {

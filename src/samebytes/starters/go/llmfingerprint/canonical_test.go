@@ -20,9 +20,19 @@ func TestLongNumbers(t *testing.T) {
 	}
 }
 
-func TestHostileDepthIsRefused(t *testing.T) {
-	_, err := Canonicalize([]byte(strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000)))
-	if !errors.As(err, new(*Refusal)) {
-		t.Errorf("got %v, want a refusal", err)
+func TestEachRefusalHasItsCode(t *testing.T) {
+	for text, code := range map[string]string{
+		`"\ud83e"`:      "lone-surrogate",
+		`"\ud83eé"`:     "lone-surrogate",
+		`1e400`:         "non-finite-number",
+		`{"a":1,"a":1}`: "duplicate-name",
+		`[1,]`:          "invalid-json",
+		"\"\xff\"":      "invalid-json",
+		strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000): "too-deep",
+	} {
+		var refusal *Refusal
+		if _, err := Canonicalize([]byte(text)); !errors.As(err, &refusal) || refusal.Code != code {
+			t.Errorf("%.20s: got %#v, want %s", text, err, code)
+		}
 	}
 }

@@ -30,11 +30,11 @@ func Chain(fragments []Fragment, toolSerial *string) ([]Link, error) {
 	contents := map[string][]string{}
 	for _, fragment := range fragments {
 		if !utf8.ValidString(fragment.Source) || !utf8.ValidString(fragment.Content) {
-			return nil, &Refusal{"a fragment is not UTF-8"} // CHAIN-7
+			return nil, &Refusal{"lone-surrogate", "a fragment is not UTF-8"} // CHAIN-7
 		}
 		name := category(fragment.Source)
 		if name == prefixName || name == toolsName {
-			return nil, &Refusal{"the category " + name + " is reserved"} // CHAIN-7
+			return nil, &Refusal{"reserved-category", "the category " + name + " is reserved"} // CHAIN-7
 		}
 		if contents[name] == nil {
 			names = append(names, name)
@@ -53,7 +53,7 @@ func Chain(fragments []Fragment, toolSerial *string) ([]Link, error) {
 	}
 	if toolSerial != nil {
 		if !utf8.ValidString(*toolSerial) {
-			return nil, &Refusal{"the tools are not UTF-8"} // CHAIN-7
+			return nil, &Refusal{"lone-surrogate", "the tools are not UTF-8"} // CHAIN-7
 		}
 		add(toolsName, *toolSerial) // CHAIN-5
 	}

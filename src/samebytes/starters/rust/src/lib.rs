@@ -1,8 +1,9 @@
-//! The five operations of samebytes 1.0.0. Ids such as NUM-1 name the clauses of that spec.
+//! The five operations of samebytes, and its log record. Ids such as NUM-1 name clauses of its spec.
 
 mod chain;
 mod compare;
 mod read;
+mod record;
 
 use std::fmt;
 
@@ -11,13 +12,16 @@ use sha2::{Digest, Sha256};
 
 pub use chain::{Fragment, Link, chain};
 pub use compare::{Divergence, Kind, divergence, invalidation};
+pub use record::{Record, record};
 
 /// Why an input is invalid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Refusal {
-    /// Malformed JSON (REF-4), or an escape that is a lone surrogate (REF-1).
+    /// Malformed JSON (REF-4).
     InvalidJson,
+    /// An escape that is a lone surrogate (REF-1).
+    LoneSurrogate,
     /// Malformed UTF-8 (REF-5).
     NotUtf8,
     /// Two members of an object have one name (REF-3).
@@ -30,10 +34,25 @@ pub enum Refusal {
     ReservedCategory(String),
 }
 
+impl Refusal {
+    /// The spec's name for the reason.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::InvalidJson | Self::NotUtf8 => "invalid-json",
+            Self::LoneSurrogate => "lone-surrogate",
+            Self::DuplicateName => "duplicate-name",
+            Self::NonFiniteNumber => "non-finite-number",
+            Self::TooDeep => "too-deep",
+            Self::ReservedCategory(_) => "reserved-category",
+        }
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::InvalidJson => write!(f, "the text is not JSON, or has a lone surrogate"),
+            Self::InvalidJson => write!(f, "the text is not JSON"),
+            Self::LoneSurrogate => write!(f, "a string has a lone surrogate"),
             Self::NotUtf8 => write!(f, "the text is not UTF-8"),
             Self::DuplicateName => write!(f, "a name is repeated"),
             Self::NonFiniteNumber => write!(f, "a number is too large for a double"),

@@ -69,10 +69,16 @@ impl Reader<'_> {
 
     fn string(&mut self) -> Result<String, Refusal> {
         let mut strings = Deserializer::from_str(self.rest).into_iter();
-        let string = strings
-            .next()
-            .and_then(Result::ok)
-            .ok_or(Refusal::InvalidJson)?; // REF-1
+        let Some(Ok(string)) = strings.next() else {
+            // REF-1: skipping a string checks all but the pairing of its surrogates.
+            let skipped = Deserializer::from_str(self.rest)
+                .into_iter::<IgnoredAny>()
+                .next();
+            return Err(match skipped {
+                Some(Ok(_)) if self.rest.trim_start().starts_with('"') => Refusal::LoneSurrogate,
+                _ => Refusal::InvalidJson,
+            });
+        };
         self.rest = &self.rest[strings.byte_offset()..];
         Ok(string)
     }

@@ -16,7 +16,7 @@ final class Bytes {
     try {
       return UTF_8.newDecoder().decode(ByteBuffer.wrap(data)).toString();
     } catch (CharacterCodingException e) {
-      throw new RefusalException("the text is not UTF-8", e); // REF-5
+      throw new RefusalException("invalid-json", "the text is not UTF-8", e); // REF-5
     }
   }
 
@@ -27,7 +27,8 @@ final class Bytes {
 
   static void requireWellFormed(String text) {
     if (!UTF_8.newEncoder().canEncode(text)) {
-      throw new RefusalException("a string has a lone surrogate"); // REF-1, CHAIN-7
+      throw new RefusalException(
+          "lone-surrogate", "a string has a lone surrogate"); // REF-1, CHAIN-7
     }
   }
 

@@ -8,9 +8,10 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
-/** Canonical form and fingerprint. Ids such as NUM-1 name the clauses of samebytes 1.0.0. */
+/** Canonical form and fingerprint. Ids such as NUM-1 name the clauses of samebytes. */
 public final class CanonicalJson {
   // Jackson's default limits on length would refuse valid texts.
   private static final StreamReadConstraints LIMITS =
@@ -39,15 +40,17 @@ public final class CanonicalJson {
     // Given bytes, Jackson would accept UTF-16 and some malformed UTF-8 (REF-5).
     try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), Bytes.decode(text))) {
       if (parser.nextToken() == null) {
-        throw new RefusalException("the text is empty"); // REF-4
+        throw new RefusalException("invalid-json", "the text is empty"); // REF-4
       }
       String canonical = value(parser);
       if (parser.nextToken() != null) {
-        throw new RefusalException("there is more than one JSON text"); // REF-4
+        throw new RefusalException("invalid-json", "there is more than one JSON text"); // REF-4
       }
       return Bytes.encode(canonical);
+    } catch (StreamConstraintsException e) {
+      throw new RefusalException("too-deep", e.getOriginalMessage(), e); // RULE-4
     } catch (JacksonException e) {
-      throw new RefusalException(e.getOriginalMessage(), e); // REF-4, RULE-4
+      throw new RefusalException("invalid-json", e.getOriginalMessage(), e); // REF-4
     }
   }
 
@@ -78,7 +81,7 @@ public final class CanonicalJson {
       String name = parser.currentName();
       parser.nextToken();
       if (members.put(name, value(parser)) != null) {
-        throw new RefusalException("a name is repeated"); // REF-3
+        throw new RefusalException("duplicate-name", "a name is repeated"); // REF-3
       }
     }
     var text = new StringJoiner(",", "{", "}");
@@ -98,13 +101,15 @@ public final class CanonicalJson {
   private static String quote(String string) {
     var text = new StringBuilder("\"");
     for (char c : string.toCharArray()) {
+      if (c >= ' ' && c != '"' && c != '\\') {
+        text.append(c);
+        continue;
+      }
       int escape = "\"\\\b\t\n\f\r".indexOf(c);
       if (escape >= 0) {
         text.append('\\').append("\"\\btnfr".charAt(escape));
-      } else if (c < ' ') {
-        text.append("\\u").append(HexFormat.of().toHexDigits(c));
       } else {
-        text.append(c);
+        text.append("\\u").append(HexFormat.of().toHexDigits(c));
       }
     }
     return text.append('"').toString();

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes and compares prefix chains. Ids such as CHAIN-1 name the clauses of samebytes 1.0.0. */
+/** Makes and compares prefix chains. Ids such as CHAIN-1 name the clauses of samebytes. */
 public final class Chains {
   /** One piece of a prompt, with the name of what produced it. */
   public record Fragment(String source, String content) {}
@@ -123,7 +123,8 @@ public final class Chains {
             .mapToObj(c -> Character.toString(c).toLowerCase(Locale.ROOT))
             .collect(joining());
     if (PREFIX.equals(name) || TOOLS.equals(name)) {
-      throw new RefusalException("the category " + name + " is reserved"); // CHAIN-7
+      throw new RefusalException(
+          "reserved-category", "the category " + name + " is reserved"); // CHAIN-7
     }
     return name;
   }

@@ -15,7 +15,8 @@ final class Numbers {
 
   static String write(double value) {
     if (!Double.isFinite(value)) {
-      throw new RefusalException("a number is too large for a double"); // REF-2
+      throw new RefusalException(
+          "non-finite-number", "a number is too large for a double"); // REF-2
     }
     if (value == 0) {
       return "0"; // NUM-4
@@ -27,7 +28,8 @@ final class Numbers {
   @SuppressWarnings("PMD.AvoidDecimalLiteralsInBigDecimalConstructor") // the exact value is wanted
   private static BigDecimal shortest(double value) {
     var exact = new BigDecimal(value);
-    for (int digits = 1; ; digits++) {
+    // A normal double tells all decimals of 15 digits apart, so a shorter one shows as zeros.
+    for (int digits = value < Double.MIN_NORMAL ? 1 : 15; ; digits++) {
       for (RoundingMode mode : CANDIDATES) {
         BigDecimal candidate = exact.round(new MathContext(digits, mode));
         if (Double.parseDouble(candidate.toString()) == value) {

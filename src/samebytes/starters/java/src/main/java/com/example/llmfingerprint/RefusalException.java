@@ -4,11 +4,19 @@ package com.example.llmfingerprint;
 public final class RefusalException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
 
-  RefusalException(String reason) {
-    super(reason);
+  private final String code;
+
+  RefusalException(String code, String reason) {
+    this(code, reason, null);
   }
 
-  RefusalException(String reason, Throwable cause) {
+  RefusalException(String code, String reason, Throwable cause) {
     super(reason, cause);
+    this.code = code;
+  }
+
+  /** Returns the spec's name for the reason, such as "lone-surrogate". It is safe to log. */
+  public String getCode() {
+    return code;
   }
 }

@@ -1,0 +1,214 @@
+package com.example.llmrecord;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.example.llmfingerprint.CanonicalJson;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.Buffer;
+import okio.BufferedSink;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Real calls to a server on loopback. */
+class RecordingInterceptorTest {
+  private static final String BODY = json("{'model': 'asked', 'top_p': 1.0, 'input': 'secret é'}");
+  private static final String REPLY = json("{'model': 'answered', 'usage': {'input_tokens': 3}}");
+  private static final String FIRST =
+      json("data: {'message': {'model': 'first', 'usage': {'in': 3}}}\n\n");
+  private static final MediaType JSON = MediaType.get("application/json; charset=utf-8");
+
+  private final List<String> bodies = new CopyOnWriteArrayList<>();
+  private final List<String> records = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<HttpExchange> stream = new CompletableFuture<>();
+  private Consumer<String> sink = records::add;
+  private HttpServer server;
+
+  @BeforeEach
+  void serve() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    route("/plain", exchange -> respond(exchange, "application/json", REPLY).close());
+    route("/stream", exchange -> stream.complete(respond(exchange, "text/event-stream", FIRST)));
+    route("/dead", HttpExchange::close);
+    server.start();
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  @Test
+  void aCallHasOneRecordOfWhatWasSent() throws IOException {
+    var request =
+        post("plain", BODY)
+            .header("samebytes-template-version", "support@12")
+            .header("samebytes-case", "refund")
+            .header("samebytes-session", "s1")
+            .header("x-stainless-retry-count", "1");
+    assertEquals(REPLY, send(request).body().string());
+    assertEquals(List.of(BODY), bodies);
+    var record = (ObjectNode) onlyRecord();
+    assertFalse(Instant.parse(record.remove("time").stringValue()).isAfter(Instant.now()));
+    String expected =
+        """
+        {"request_fp": "%s", "template_version": "support@12", "requested_model": "asked",
+         "response_model": "answered", "url": "%s", "case": "refund", "session": "s1",
+         "attempt": 2, "status": 200, "usage": {"input_tokens": 3}}""";
+    String fingerprint = CanonicalJson.fingerprint(BODY.getBytes(StandardCharsets.UTF_8));
+    assertEquals(Reply.JSON.readTree(expected.formatted(fingerprint, url("plain"))), record);
+  }
+
+  @Test
+  void aStreamIsPassedOnAsItComes() throws IOException {
+    String rest =
+        "event: x\r\ndata:{'content_block':{'type':'fallback','to':{'model':'é'}}}\r\n\r\n"
+            + "data: {'usage': {'in': null, 'out': 5}}\n\ndata: [DONE]\n\n";
+    try (var source = openStream().body().source()) {
+      try (var upstream = stream.join().getResponseBody()) {
+        for (byte each : json(rest).getBytes(StandardCharsets.UTF_8)) {
+          upstream.write(each);
+          upstream.flush();
+          assertEquals(each, source.readByte());
+        }
+        assertEquals(List.of(), records);
+      }
+      assertTrue(source.exhausted());
+      assertEquals("é", onlyRecord().get("response_model").stringValue());
+    }
+    assertEquals(json("{'in':3,'out':5}"), onlyRecord().get("usage").toString());
+  }
+
+  @Test
+  void aStreamThatIsClosedEarlyIsRecorded() throws IOException {
+    openStream().close();
+    assertEquals("first", onlyRecord().get("response_model").stringValue());
+  }
+
+  @Test
+  void aStreamThatIsCutOffFailsAsItWouldAndIsRecorded() throws IOException {
+    try (Response response = openStream()) {
+      server.stop(0);
+      assertThrows(IOException.class, response.body().source()::readByte);
+      assertEquals("first", onlyRecord().get("response_model").stringValue());
+    }
+  }
+
+  @Test
+  void aCallWithNoResponseIsRecorded() {
+    assertThrows(IOException.class, () -> send(post("dead", BODY)));
+    assertFalse(onlyRecord().has("status"));
+  }
+
+  @Test
+  void aPromptCutInsideAnEmojiIsSentAndLeavesATrace() throws IOException {
+    String cut = json("{'model': 'm', 'input': 'secret\\ud83e'}");
+    assertEquals(REPLY, send(post("plain", cut)).body().string());
+    assertEquals(List.of(cut), bodies);
+    assertTrue(onlyRecord().get("request_fp").isNull());
+    assertEquals("lone-surrogate", onlyRecord().get("refused").stringValue());
+    assertEquals("m", onlyRecord().get("requested_model").stringValue());
+  }
+
+  @Test
+  void aSinkThatThrowsDoesNotFailTheCall() throws IOException {
+    sink = List.<String>of()::add;
+    assertEquals(REPLY, send(post("plain", BODY)).body().string());
+  }
+
+  @Test
+  void listingsAndUploadsAreLeftAlone() throws IOException {
+    send(post("plain", BODY).get()).close();
+    send(post("plain", BODY).post(RequestBody.create(BODY, MediaType.get("text/plain")))).close();
+    assertEquals(List.of("", BODY), bodies);
+    assertEquals(List.of(), records);
+  }
+
+  private void route(String path, HttpHandler handler) {
+    server.createContext(
+        path,
+        exchange -> {
+          bodies.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
+          handler.handle(exchange);
+        });
+  }
+
+  private static HttpExchange respond(HttpExchange exchange, String type, String text)
+      throws IOException {
+    exchange.getResponseHeaders().set("Content-Type", type);
+    exchange.sendResponseHeaders(200, 0);
+    exchange.getResponseBody().write(text.getBytes(StandardCharsets.UTF_8));
+    exchange.getResponseBody().flush();
+    return exchange;
+  }
+
+  private HttpUrl.Builder url(String path) {
+    InetSocketAddress address = server.getAddress();
+    var host = new HttpUrl.Builder().scheme("http").host(address.getAddress().getHostAddress());
+    return host.port(address.getPort()).addPathSegment(path);
+  }
+
+  /** Its body can be written only once. */
+  private Request.Builder post(String path, String text) {
+    var unwritten = new Buffer().writeUtf8(text);
+    var body =
+        new RequestBody() {
+          @Override
+          public MediaType contentType() {
+            return JSON;
+          }
+
+          @Override
+          public void writeTo(BufferedSink out) throws IOException {
+            out.writeAll(unwritten);
+          }
+        };
+    HttpUrl url = url(path).username("user").password("secret").query("key=secret").build();
+    return new Request.Builder().url(url).post(body);
+  }
+
+  private Response send(Request.Builder request) throws IOException {
+    var client = new OkHttpClient.Builder().readTimeout(Duration.ofMinutes(1));
+    client.addInterceptor(new RecordingInterceptor(sink));
+    return client.build().newCall(request.build()).execute();
+  }
+
+  private Response openStream() throws IOException {
+    Response response = send(post("stream", BODY));
+    assertEquals(FIRST, response.body().source().readUtf8(FIRST.length()));
+    return response;
+  }
+
+  private JsonNode onlyRecord() {
+    assertEquals(1, records.size());
+    assertFalse(records.get(0).contains("secret"));
+    return Reply.JSON.readTree(records.get(0));
+  }
+
+  private static String json(String text) {
+    return text.replace('\'', '"');
+  }
+}

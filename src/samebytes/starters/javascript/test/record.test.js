@@ -1,0 +1,219 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import process from "node:process";
+import { buffer } from "node:stream/consumers";
+import test from "node:test";
+import { promisify } from "node:util";
+
+import { fingerprint } from "../llm-fingerprint.js";
+import { recordingFetch } from "../llm-record.js";
+
+const BODY = '{"model": "asked", "temperature": 1.0, "input": "secret é"}';
+const JSON_TYPE = { "content-type": "application/json; charset=utf-8" };
+const STREAM_TYPE = { "content-type": "text/event-stream" };
+const POST = { method: "POST", headers: JSON_TYPE, body: BODY };
+const REPLY = '{"model": "answered", "usage": {"input_tokens": 3}}';
+const FIRST = 'data: {"message": {"model": "first", "usage": {"in": 3}}}\n\n';
+
+const plain = (response) => response.writeHead(200, JSON_TYPE).end(REPLY);
+const endless = (response) => response.writeHead(200, STREAM_TYPE).write(FIRST);
+
+/** A server on loopback, what it saw, and a recording fetch. */
+async function setUp(t, respond) {
+  const [bodies, responses, records] = [[], [], []];
+  const server = createServer(async (request, response) => {
+    bodies.push(await buffer(request));
+    responses.push(response);
+    respond(response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${server.address().port}/v1/messages`;
+  const send = recordingFetch((r) =>
+    records.push(JSON.parse(JSON.stringify(r))),
+  );
+  return { url, send, bodies, responses, records };
+}
+
+test("a call has one record, and its response is whole", async (t) => {
+  const { url, send, records } = await setUp(t, plain);
+  const headers = {
+    ...JSON_TYPE,
+    authorization: "secret",
+    "samebytes-template-version": "support@12",
+    "samebytes-case": "refund",
+    "samebytes-session": "s1",
+    "x-stainless-retry-count": "1",
+  };
+  const response = await send(`${url}?key=secret`, { ...POST, headers });
+  assert.equal(response.url, `${url}?key=secret`);
+  assert.equal(response.headers.get("content-type"), JSON_TYPE["content-type"]);
+  assert.equal(await response.text(), REPLY);
+  assert.deepEqual(records, [
+    {
+      request_fp: fingerprint(BODY),
+      template_version: "support@12",
+      requested_model: "asked",
+      response_model: "answered",
+      time: new Date(records[0].time).toISOString(),
+      url,
+      case: "refund",
+      session: "s1",
+      attempt: 2,
+      status: 200,
+      usage: { input_tokens: 3 },
+    },
+  ]);
+});
+
+const requests = {
+  bytes: (url) => [new URL(url), { ...POST, body: Buffer.from(BODY) }],
+  "a Blob": (url) => [url, { ...POST, body: new Blob([BODY]) }],
+  "a Request": (url) => [new Request(url, POST)],
+  "a Request with another body": (url) => [
+    new Request(url, POST),
+    { body: "[]" },
+  ],
+  "a string that fetch repairs": (url) => [url, { ...POST, body: '"\ud83d"' }],
+};
+for (const [name, request] of Object.entries(requests)) {
+  test(`the fingerprint is of what was sent, given ${name}`, async (t) => {
+    const { url, send, bodies, records } = await setUp(t, plain);
+    await (await send(...request(url))).text();
+    assert.deepEqual(
+      records.map((record) => record.request_fp),
+      [fingerprint(bodies[0])],
+    );
+  });
+}
+
+test("a stream is passed on as it comes", async (t) => {
+  const { url, send, responses, records } = await setUp(t, endless);
+  const reader = (await send(url, POST)).body.getReader({ mode: "byob" });
+  const next = async () => (await reader.read(new Uint8Array(999))).value;
+  assert.equal(Buffer.from(await next()).toString(), FIRST);
+  const rest =
+    'event: x\r\ndata:{"content_block":{"type":"fallback","to":{"model":"é"}}}\r\n\r\n' +
+    'data: {"usage": {"in": null, "out": 5}}\n\ndata: [DONE]\n\n';
+  for (const byte of Buffer.from(rest)) {
+    responses[0].write(Uint8Array.of(byte));
+    assert.deepEqual(await next(), Uint8Array.of(byte));
+  }
+  assert.deepEqual(records, []);
+  responses[0].end();
+  assert.equal((await next()).length, 0);
+  assert.deepEqual(
+    records.map((record) => [record.response_model, record.usage]),
+    [["é", { in: 3, out: 5 }]],
+  );
+});
+
+const endings = {
+  cancelled: ({ reader }) => reader.cancel(),
+  aborted: ({ controller }) => controller.abort(),
+  "cut off": ({ reader, upstream }) => {
+    upstream.destroy();
+    return assert.rejects(reader.read(), TypeError);
+  },
+};
+for (const [name, end] of Object.entries(endings)) {
+  test(`a stream that is ${name} is closed, and recorded once`, async (t) => {
+    const { url, send, responses, records } = await setUp(t, endless);
+    const controller = new AbortController();
+    const response = await send(url, { ...POST, signal: controller.signal });
+    const [reader, upstream] = [response.body.getReader(), responses[0]];
+    await reader.read();
+    await Promise.all([
+      once(upstream, "close"),
+      end({ reader, controller, upstream }),
+    ]);
+    assert.deepEqual(
+      records.map((record) => record.response_model),
+      ["first"],
+    );
+  });
+}
+
+const neglect = {
+  exit: "process.exit()",
+  collection: `while (!logged) await new Promise((go) => setTimeout(go, 10, gc()));`,
+};
+for (const [name, ending] of Object.entries(neglect)) {
+  test(`a response that nobody reads is recorded at ${name}`, async (t) => {
+    const { url } = await setUp(t, endless);
+    const program = `
+      import { recordingFetch } from "${new URL("../llm-record.js", import.meta.url)}";
+      let logged;
+      const send = recordingFetch((record) => console.log((logged = \`\${record.status}\`)));
+      await (async () => void (await send("${url}", ${JSON.stringify(POST)})))();
+      ${ending}`;
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      ["--expose-gc", "--input-type=module", "--eval", program],
+      { timeout: 60_000 },
+    );
+    assert.equal(stdout, "200\n");
+  });
+}
+
+for (const status of [204, 429, 999]) {
+  test(`status ${status} is passed on and recorded`, async (t) => {
+    const respond = (response) => response.writeHead(status).end("<html>");
+    const { url, send, records } = await setUp(t, respond);
+    const response = await send(url, POST);
+    assert.equal(await response.text(), status === 204 ? "" : "<html>");
+    assert.deepEqual([response.status, records[0].status], [status, status]);
+  });
+}
+
+test("a call with no response fails as it would, and is recorded", async (t) => {
+  const { url, send, records } = await setUp(t, (each) => each.destroy());
+  await assert.rejects(send(url, POST), { message: "fetch failed" });
+  assert.deepEqual(
+    records.map((record) => [record.request_fp, record.status]),
+    [[fingerprint(BODY), undefined]],
+  );
+});
+
+test("a prompt cut inside an emoji is sent, and leaves a trace", async (t) => {
+  const { url, send, bodies, records } = await setUp(t, plain);
+  const body = JSON.stringify({ model: "m", input: "secret🦊".slice(0, -1) });
+  assert.equal(await (await send(url, { ...POST, body })).text(), REPLY);
+  assert.equal(bodies[0].toString(), body);
+  const [{ request_fp, refused, requested_model }] = records;
+  assert.deepEqual(
+    [request_fp, refused, requested_model],
+    [null, "lone-surrogate", "m"],
+  );
+});
+
+const brokenSinks = {
+  throws: () => assert.fail("secret"),
+  rejects: async () => assert.fail("secret"),
+};
+for (const [name, sink] of Object.entries(brokenSinks)) {
+  test(`a sink that ${name} is a warning`, async (t) => {
+    const { url } = await setUp(t, plain);
+    const warning = once(process, "warning");
+    assert.equal(await (await recordingFetch(sink)(url, POST)).text(), REPLY);
+    assert.equal((await warning)[0].message, "recording failed: ERR_ASSERTION");
+  });
+}
+
+test("a one-time stream is sent whole, with a warning", async (t) => {
+  const { url, send, bodies } = await setUp(t, plain);
+  const warning = once(process, "warning");
+  await send(url, { ...POST, body: new Blob([BODY]).stream(), duplex: "half" });
+  assert.equal(bodies[0].toString(), BODY);
+  assert.match((await warning)[0].message, /one-time stream/);
+});
+
+test("listings and uploads are left alone", async (t) => {
+  const { url, send, records } = await setUp(t, plain);
+  await (await send(url, { headers: JSON_TYPE })).text();
+  await (await send(url, { method: "POST", body: new Blob([BODY]) })).text();
+  assert.deepEqual(records, []);
+});

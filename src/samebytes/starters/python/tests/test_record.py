@@ -1,0 +1,45 @@
+import pytest
+
+from llm_fingerprint import fingerprint
+from llm_record import record
+
+BODY = b'{"model": "asked", "temperature": 1.0, "input": "secret"}'
+STREAM = b"""event: message_start\r
+data: {"message": {"model": "first", "usage": {"in": 3}}}\r
+\r
+data:{"content_block": {"type": "fallback", "to": {"model": "second"}}}
+
+data: {"usage": {"in": null, "out": 5}}
+
+data: {"model": "cut o"""
+
+
+def test_a_plain_call():
+    response = b'{\n  "model": "answered",\n  "usage": {"input_tokens": 3}\n}'
+    assert record(BODY, response, "support@12") == {
+        "request_fp": fingerprint(BODY),
+        "template_version": "support@12",
+        "requested_model": "asked",
+        "response_model": "answered",
+        "usage": {"input_tokens": 3},
+    }
+
+
+def test_a_stream():
+    made = record(BODY, STREAM)
+    assert (made["response_model"], made["usage"]) == ("second", {"in": 3, "out": 5})
+
+
+@pytest.mark.parametrize("response", [None, b"<html>\xff", b'{"model": 1, "usage": []}', b"[]"])
+def test_a_response_that_names_nothing(response):
+    assert list(record(BODY, response).values()) == [fingerprint(BODY), None, "asked", None]
+
+
+def test_a_prompt_cut_inside_an_emoji_leaves_a_trace():
+    assert record(rb'{"model": "m", "input": "secret\ud83e"}') == {
+        "request_fp": None,
+        "template_version": None,
+        "requested_model": "m",
+        "response_model": None,
+        "refused": "lone-surrogate",
+    }
