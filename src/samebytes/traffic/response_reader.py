@@ -1,19 +1,82 @@
-"""The model and the token counts that a response names, from JSON or from an event stream."""
+"""The model, id and token counts that a response names, from JSON or from any API's stream."""
 
-from collections.abc import Mapping
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 import orjson
 
 from samebytes.files.pointers import resolve, steps_of
 from samebytes.traffic.providers import APIS
+from samebytes.traffic.providers.common.wire import Framing
 
 MAX_HELD_BYTES = 32 * 2**20
-_MODELS = list(dict.fromkeys(pointer for api in APIS.values() for pointer in api.response_model))
-_USAGES = list(dict.fromkeys(pointer for api in APIS.values() for pointer in api.usage))
-# Most events of a stream have none of these, and need no parsing.
+_MODELS = list(dict.fromkeys(chain(*(api.response_model for api in APIS.values()))))
+_IDS = list(dict.fromkeys(chain(*(api.response_id for api in APIS.values()))))
+_USAGES = list(dict.fromkeys(chain(*(api.usage for api in APIS.values()))))
+# Most events of a stream have none of these, and need no parsing. An id comes beside one of them.
 _TELLING_NAMES = {f'"{steps_of(pointer)[-1]}"'.encode() for pointer in _MODELS + _USAGES}
+_BEFORE_ELEMENT = re.compile(r"\s*[\[,]\s*")
+
+
+class _WholeText:
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+
+    def feed(self, piece: bytes) -> Iterable[bytes]:
+        self._pieces.append(piece)
+        return ()
+
+    def end(self) -> Iterable[bytes]:
+        return [b"".join(self._pieces)]
+
+
+class _ArrayElements:
+    def __init__(self) -> None:
+        self._held = bytearray()
+        self._try_at = 0
+
+    def feed(self, piece: bytes) -> Iterable[bytes]:
+        self._held += piece
+        return self.end() if len(self._held) >= self._try_at else ()
+
+    def end(self) -> Iterator[bytes]:
+        # Only the elements' bounds are wanted, and in Latin-1 a character is a byte.
+        text, end = self._held.decode("latin-1"), 0
+        with suppress(ValueError, RecursionError):  # the last one is unfinished
+            while before := _BEFORE_ELEMENT.match(text, end):
+                end = json.JSONDecoder().raw_decode(text, before.end())[1]
+                yield bytes(self._held[before.end() : end])
+        del self._held[:end]
+        self._try_at = 2 * len(self._held)  # so that a long element is not parsed at every piece
+
+
+class _ServerSentEvents:
+    def __init__(self) -> None:
+        self._held = bytearray()
+        self._data: list[bytearray] = []
+
+    def feed(self, piece: bytes) -> Iterator[bytes]:
+        self._held += piece
+        if b"\n" not in piece:
+            return
+        *lines, self._held = self._held.split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                self._data.append(line[5:])
+            elif not line.strip():
+                yield b"\n".join(self._data)
+                self._data.clear()
+
+    def end(self) -> Iterator[bytes]:
+        return self.feed(b"\n\n")
+
+
+_FRAMINGS: dict[bytes, Callable[[], Framing]] = {b"{": _WholeText, b"[": _ArrayElements}
+_FRAMINGS.update(chain(*(api.framings.items() for api in APIS.values())))
 
 
 class ResponseReader:
@@ -21,55 +84,47 @@ class ResponseReader:
 
     def __init__(self) -> None:
         self.model: str | None = None
+        self.id: str | None = None
         self.usage: dict[str, Any] = {}
-        self._held = bytearray()
-        self._data: list[bytearray] = []
+        self._framing: Framing | None = None
         self._room = MAX_HELD_BYTES
 
     def feed(self, piece: bytes) -> None:
         self._room -= len(piece)
         if self._room < 0:
-            self._held.clear()
-            self._data.clear()
+            self._framing = None
             return
-        self._held += piece if self._held else piece.lstrip(b" \t")
-        if b"\n" in piece and not self._held.startswith(b"{"):
-            self._read_lines()
+        if self._framing is None:
+            if not (piece := piece.lstrip()):  # some hosts send blank lines while they work
+                return
+            self._framing = _FRAMINGS.get(bytes(piece[:1]), _ServerSentEvents)()
+        self._read(self._framing.feed(piece))
 
     def end(self) -> None:
-        if self._held.startswith(b"{"):
-            self._read_json(self._held)
-        else:
-            self._held += b"\n\n"
-            self._read_lines()
-        self._held.clear()
+        if self._framing is not None:
+            self._read(self._framing.end())
+        self._framing = None
 
     def note(self, document: object) -> None:
-        """Take what one whole response, or one event of a stream, says."""
-        for pointer in _MODELS:
-            if isinstance(model := resolve(document, pointer), str) and model:
-                self.model = model
-        for pointer in _USAGES:
-            if isinstance(usage := resolve(document, pointer), Mapping):
-                self.usage |= {name: tokens for name, tokens in usage.items() if tokens is not None}
+        """Take what one whole response, one event of a stream, or a list of events says."""
+        for event in document if isinstance(document, list) else [document]:
+            self.model = _text_at(event, _MODELS) or self.model
+            self.id = self.id or _text_at(event, _IDS)
+            for pointer in _USAGES:
+                if isinstance(usage := resolve(event, pointer), Mapping):
+                    self.usage |= {name: n for name, n in usage.items() if n is not None}
 
-    def _read_lines(self) -> None:
-        if self._held.lstrip().startswith(b"{"):  # some hosts send blank lines while they work
-            self._held = self._held.lstrip()
-            return
-        *lines, self._held = self._held.split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:"):
-                self._data.append(line[5:])
-            elif not line.strip():
-                self._read_json(bytearray(b"\n").join(self._data))
-                self._data.clear()
-                self._room = MAX_HELD_BYTES
+    def _read(self, texts: Iterable[bytes]) -> None:
+        for text in texts:
+            self._room = MAX_HELD_BYTES
+            if any(name in text for name in _TELLING_NAMES):
+                with suppress(orjson.JSONDecodeError):  # such as an event that was cut off
+                    self.note(orjson.loads(text))
 
-    def _read_json(self, text: bytearray) -> None:
-        if any(name in text for name in _TELLING_NAMES):
-            with suppress(orjson.JSONDecodeError):  # such as an event that was cut off
-                self.note(orjson.loads(text))
+
+def _text_at(event: object, pointers: list[str]) -> str | None:
+    found = (resolve(event, pointer) for pointer in pointers)
+    return next((text for text in found if isinstance(text, str) and text), None)
 
 
 def read_response(response: object) -> ResponseReader:

@@ -13,6 +13,7 @@ from orjson import Fragment
 from samebytes.files.pointers import resolve, steps_of
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.exact_json import dump
+from samebytes.traffic.providers import api_of, model_in_url
 from samebytes.traffic.providers.common.api import HARMLESS, LEVELS, UNKNOWN, Api
 from samebytes.traffic.providers.common.cutters import ITEM, REPLY
 
@@ -79,10 +80,18 @@ def restore(stored: dict[str, Any]) -> Outline:
     )
 
 
+def stored_blocks(
+    body: Any, url: str | None, headers: Iterable[tuple[str, str]] = ()
+) -> dict[str, Any] | None:
+    """A record's `blocks`, or None for an API with no rules. No headers at all means not known."""
+    api = api_of(body, url)
+    return api and cut(api, body, url).stored()
+
+
 def cut(api: Api, body: dict[str, Any], url: str | None) -> Outline:
     """A body that the spec refuses is an InputError."""
     if body.get(api.model_member) is None and url:
-        body = {**body, api.model_member: api.model_in_path(urlsplit(url).path)}
+        body = {**body, api.model_member: model_in_url(url) or urlsplit(url).path}
     held = (part for name, part in api.held_on_server.items() if body.get(name) is not None)
     outline = Outline(api.rules, [], [], next(held, None))
     for level, member, cutter in api.layout:

@@ -1,12 +1,15 @@
 """The APIs that the traffic tools know. Each file here is one provider, and lists its `APIS`."""
 
+import re
 from collections.abc import Iterable
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from samebytes.files.pointers import resolve
 from samebytes.traffic.providers.common.api import Api, Body
+from samebytes.traffic.providers.common.wire import Asked, Endpoint, StandIn
 
 APIS: dict[str, Api] = {
     api.name: api
@@ -14,22 +17,32 @@ APIS: dict[str, Api] = {
     if not module.ispkg
     for api in import_module(f"{__name__}.{module.name}").APIS
 }
+ENDPOINTS: tuple[Endpoint, ...] = tuple(
+    {api.endpoint.name: api.endpoint for api in APIS.values()}.values()
+)
 _BODY_MEMBERS = frozenset().union(*(api.body_members for api in APIS.values()))
 _RETRY_HEADERS = {api.retry_header for api in APIS.values()}
 # For a message about an object that has none of them.
-USUAL_BODY_MEMBERS = "model, messages or input"
+USUAL_BODY_MEMBERS = "model, messages, input or contents"
+_UNNAMED_MODEL = "stand-in"
+
+
+class Tokens(NamedTuple):
+    """Of one call's prompt, as its provider counted them."""
+
+    cached: int | None = None
+    written: int | None = None
+    total: int | None = None
 
 
 def api_of(body: Any, url: str | None) -> Api | None:
     """The URL decides. A body without one, or behind a gateway's own path, is told by its looks."""
-    if not isinstance(body, dict):
+    path = _path_of(url)
+    if not isinstance(body, dict) or any(api.other_paths.search(path) for api in APIS.values()):
         return None
-    path = (url or "").rstrip("/")
     for api in APIS.values():
-        if api.path.search(path) and not api.other_paths.search(path):
+        if api.path.search(path):
             return api
-    if any(api.other_paths.search(path) for api in APIS.values()):
-        return None
     likeliest = max(APIS.values(), key=lambda api: api.resemblance(body))
     return likeliest if likeliest.resemblance(body) else None
 
@@ -42,9 +55,30 @@ def is_response(value: Body) -> bool:
     return any(api.is_response(value) for api in APIS.values())
 
 
-def requested_model(body: Any) -> str | None:
-    named = (resolve(body, f"/{api.model_member}") for api in APIS.values())
-    return next((model for model in named if isinstance(model, str)), None)
+def requested_model(body: Any, url: str | None = None) -> str | None:
+    if isinstance(body, dict):
+        for api in APIS.values():
+            if isinstance(model := body.get(api.model_member), str):
+                return model
+    return model_in_url(url)
+
+
+def model_in_url(url: str | None) -> str | None:
+    path = _path_of(url)
+    found = (api.model_in_path.search(path) for api in APIS.values())
+    return next((unquote(model[1]) for model in found if model), None)
+
+
+def stand_in(url: str, body: Any) -> StandIn | None:
+    """The smallest valid reply to a request, or None if its path is of no API that we know."""
+    model = requested_model(body, url) or _UNNAMED_MODEL
+    query = url.partition("?")[2]
+    asked = Asked(_path_of(url), query, body if isinstance(body, dict) else {}, model)
+    for api in APIS.values():
+        for ending, reply in api.stand_ins.items():
+            if re.search(f"(?:{ending})$", asked.path):
+                return reply(asked)
+    return None
 
 
 def attempt_in(headers: Iterable[tuple[str, str]]) -> int:
@@ -57,9 +91,30 @@ def attempt_in(headers: Iterable[tuple[str, str]]) -> int:
 
 def tokens_in(usage: Any) -> tuple[int | None, int | None]:
     """How many of the prompt's tokens were read from the cache, and how many it had in all."""
-    for api in APIS.values():
-        cached = resolve(usage, api.cached_tokens)
-        if type(cached) is int:
-            counts = [usage[name] for name in api.input_tokens if type(usage.get(name)) is int]
-            return cached, sum(counts) if api.input_tokens[0] in usage else None
-    return None, None
+    tokens = counts_in(usage)
+    return tokens.cached, None if tokens.cached is None else tokens.total
+
+
+def counts_in(usage: Any) -> Tokens:
+    """The API is told by the names, since a gateway may answer in another's."""
+    found = Tokens()
+    for api in APIS.values() if isinstance(usage, dict) else ():
+        cached = _count(resolve(usage, api.cached_tokens))
+        counts = [_count(usage.get(name)) for name in api.input_tokens]
+        total = None if counts[0] is None else sum(filter(None, counts))
+        if total == 0 and not cached:  # a stand-in's
+            continue
+        if cached is not None or (api.omits_zero and total is not None):
+            written = api.written_tokens and resolve(usage, api.written_tokens)
+            return Tokens(cached or 0, _count(written), total)
+        found = Tokens(total=found.total or total)
+    return found
+
+
+def _count(value: object) -> int | None:
+    return value if type(value) is int and 0 <= value < 2**53 else None
+
+
+def _path_of(url: str | None) -> str:
+    """With its host, which no pattern minds."""
+    return (url or "").partition("?")[0].rstrip("/")

@@ -6,7 +6,7 @@ from typing import Any
 
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.providers.common import turns
-from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN, Api, Body, names
+from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN, Api, Body, names, zeros
 from samebytes.traffic.providers.common.cutters import (
     ITEM,
     REPLY,
@@ -17,7 +17,17 @@ from samebytes.traffic.providers.common.cutters import (
     setting,
 )
 from samebytes.traffic.providers.common.turns import is_deferred
+from samebytes.traffic.providers.common.wire import (
+    DUMMY_KEY,
+    REPLY_TEXT,
+    Asked,
+    Endpoint,
+    StandIn,
+    server_sent,
+    whole,
+)
 
+_HOST = "api.anthropic.com"
 _ROLE_AND_CONTENT = {"role", "content"}
 
 
@@ -90,17 +100,47 @@ def _resemblance(body: Body) -> int:
     return 2 if is_ours and turns.has_typed_turns(body) else 0
 
 
+def message(asked: Asked) -> Body:
+    return {
+        "id": asked.id("msg_"),
+        "type": "message",
+        "role": "assistant",
+        "model": asked.model,
+        "content": [{"type": "text", "text": REPLY_TEXT}],
+        "stop_reason": "end_turn",
+        "stop_sequence": None,
+        "usage": {"input_tokens": 0, "output_tokens": 0},
+    }
+
+
+def message_events(asked: Asked) -> list[Body]:
+    ending = {"stop_reason": "end_turn", "stop_sequence": None}
+    text = {"type": "text_delta", "text": REPLY_TEXT}
+    return [
+        {"type": "message_start", "message": message(asked) | {"content": [], "stop_reason": None}},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        {"type": "content_block_delta", "index": 0, "delta": text},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 0}},
+        {"type": "message_stop"},
+    ]
+
+
+def _reply(asked: Asked) -> StandIn:
+    return server_sent(message_events(asked)) if asked.body.get("stream") else whole(message(asked))
+
+
 MESSAGES = Api(
     name="anthropic",
     version=1,
-    path=re.compile("/messages$"),
-    other_paths=re.compile("/(count_tokens|converse(-stream)?|threads/.*)$"),
+    path=re.compile("/messages$|/anthropic/models/[^/]+:(streamR|r)awPredict$"),
+    other_paths=re.compile("/(count_tokens|count-tokens:rawPredict)$"),
     resemblance=_resemblance,
     body_members=names("model messages system tools"),
     is_response=lambda value: {"role", "stop_reason"} <= value.keys(),
     retry_header=turns.RETRY_HEADER,
     model_member="model",
-    model_in_path=turns.path_without_verb,
+    model_in_path=re.compile("/models/([^/]+):(?:streamR|r)awPredict$"),
     layout=(
         ("model", "/model", setting),
         ("tools", "/tools", each(lambda tool: not is_deferred(tool) and not _web_tool(tool))),
@@ -126,10 +166,33 @@ MESSAGES = Api(
     envelope=turns.ENVELOPE,
     text_members=turns.TEXT_MEMBERS,
     as_parts=turns.text_parts,
-    response_model=("/model", "/message/model"),
+    response_model=("/model", "/message/model", "/content_block/to/model"),
+    response_id=("/id", "/message/id"),
     usage=("/usage", "/message/usage"),
     cached_tokens="/cache_read_input_tokens",
     input_tokens=("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"),
+    written_tokens="/cache_creation_input_tokens",
+    added_by_sdks=names("stream anthropic_version anthropic_beta"),
+    other_names={"max_tokens": ("max_output_tokens",), "stop_sequences": ("stop",)},
+    model_argument="model",
+    usual_options=zeros(
+        '/system="" /temperature=0 /tools=[] /top_p=0 /stream=false /stop_sequences=[] /top_k=0'
+        ' /metadata={} /tool_choice={} /thinking={} /service_tier="" /tools/*/description=""'
+        " /tools/*/cache_control={} /system/*/cache_control={}"
+        " /messages/*/content/*/cache_control={}"
+    ),
+    endpoint=Endpoint(
+        "anthropic",
+        dict.fromkeys(("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"), ""),
+        f"https://{_HOST}",
+        {"ANTHROPIC_API_KEY": DUMMY_KEY},
+        # Vercel's AI SDK takes the version for part of the base URL.
+        lambda path, _: f"https://{_HOST}/v1{path}" if path.startswith("/messages") else None,
+    ),
+    stand_ins={
+        "/messages/count_tokens|/count-tokens:rawPredict": lambda _: whole({"input_tokens": 0}),
+        "^(?!.*/threads/).*/messages|:(streamR|r)awPredict": _reply,
+    },
 )
 
 APIS = (MESSAGES,)

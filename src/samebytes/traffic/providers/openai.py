@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from samebytes.traffic.providers.common import turns
-from samebytes.traffic.providers.common.api import HARMLESS, Api, Body, names
+from samebytes.traffic.providers.common.api import HARMLESS, Api, Body, names, zeros
 from samebytes.traffic.providers.common.cutters import (
     ITEM,
     REPLY,
@@ -17,6 +17,15 @@ from samebytes.traffic.providers.common.cutters import (
     setting,
 )
 from samebytes.traffic.providers.common.turns import is_deferred
+from samebytes.traffic.providers.common.wire import (
+    DUMMY_KEY,
+    REPLY_TEXT,
+    Asked,
+    Endpoint,
+    StandIn,
+    server_sent,
+    whole,
+)
 
 _RESPONSE_OBJECTS = ("chat.completion", "chat.completion.chunk", "response")
 
@@ -58,6 +67,64 @@ def _input_or_output_parts(holder: Body, text: str) -> list[Body]:
     return [{"type": kind, "text": text}]
 
 
+def _completion(asked: Asked) -> StandIn:
+    head = {"id": asked.id("chatcmpl-"), "created": 0, "model": asked.model}
+    said = {"role": "assistant", "content": REPLY_TEXT}
+    usage = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0}
+    if not asked.body.get("stream"):
+        choice = {"index": 0, "message": said, "finish_reason": "stop"}
+        return whole(head | {"object": "chat.completion", "choices": [choice], "usage": usage})
+    head["object"] = "chat.completion.chunk"
+    # The usage rides on the last choice: a chunk with none fails a program that did not ask for it.
+    chunks = [
+        head | {"choices": [{"index": 0, "delta": said, "finish_reason": None}]},
+        head | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}], "usage": usage},
+    ]
+    return server_sent(chunks, b"data: [DONE]\n\n")
+
+
+def _response(asked: Asked) -> StandIn:
+    part = {"type": "output_text", "text": REPLY_TEXT, "annotations": [], "logprobs": []}
+    item = {"id": asked.id("msg_"), "type": "message", "role": "assistant"}
+    finished = item | {"status": "completed", "content": [part]}
+    response = {
+        "id": asked.id("resp_"),
+        "object": "response",
+        "created_at": 0,
+        "status": "completed",
+        "model": asked.model,
+        "output": [finished],
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
+        "usage": {
+            "input_tokens": 0,
+            "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+            "output_tokens": 0,
+            "output_tokens_details": {"reasoning_tokens": 0},
+            "total_tokens": 0,
+        },
+    }
+    if not asked.body.get("stream"):
+        return whole(response)
+    begun = {"status": "in_progress"}
+    place = {"item_id": item["id"], "output_index": 0, "content_index": 0}
+    events: dict[str, Body] = {
+        "created": {"response": response | begun | {"output": [], "usage": None}},
+        "output_item.added": {"output_index": 0, "item": item | begun | {"content": []}},
+        "content_part.added": place | {"part": part | {"text": ""}},
+        "output_text.delta": place | {"delta": REPLY_TEXT, "logprobs": []},
+        "output_text.done": place | {"text": REPLY_TEXT, "logprobs": []},
+        "content_part.done": place | {"part": part},
+        "output_item.done": {"output_index": 0, "item": finished},
+        "completed": {"response": response},
+    }
+    return server_sent(
+        {"type": f"response.{name}", "sequence_number": number, **event}
+        for number, (name, event) in enumerate(events.items())
+    )
+
+
 _START = (
     ("model", "/model", setting),
     ("model", "/prompt_cache_key", setting),
@@ -74,11 +141,11 @@ CHAT = Api(
     path=re.compile("/chat/completions$"),
     other_paths=re.compile("/(embeddings|moderations|speech|rerank|input_tokens|threads/.*)$"),
     resemblance=turns.has_typed_turns,
-    body_members=names("model messages tools prompt contents"),
+    body_members=names("model messages tools prompt"),
     is_response=lambda value: value.get("object") in _RESPONSE_OBJECTS,
     retry_header=turns.RETRY_HEADER,
     model_member="model",
-    model_in_path=turns.path_without_verb,
+    model_in_path=re.compile("/deployments/([^/]+)/"),
     layout=(
         *_START,
         ("system", "/response_format", setting),
@@ -101,9 +168,32 @@ CHAT = Api(
     text_members=turns.TEXT_MEMBERS,
     as_parts=turns.text_parts,
     response_model=("/model",),
+    response_id=("/id",),
     usage=("/usage",),
     cached_tokens="/prompt_tokens_details/cached_tokens",
     input_tokens=("prompt_tokens",),
+    written_tokens="/prompt_tokens_details/cache_write_tokens",
+    added_by_sdks=names("stream stream_options"),
+    other_names={
+        "max_completion_tokens": ("max_tokens", "max_output_tokens"),
+        "max_tokens": ("max_completion_tokens", "max_output_tokens"),
+        "stop": ("stop_sequences",),
+    },
+    usual_options=zeros(
+        '/temperature=0 /max_tokens=0 /top_p=0 /tools=[] /stream=false /seed=0 /stop=[] /user=""'
+        ' /tool_choice="" /response_format={} /max_completion_tokens=0 /frequency_penalty=0'
+        ' /presence_penalty=0 /n=0 /metadata={} /reasoning_effort="" /stream_options={}'
+        ' /parallel_tool_calls=false /logprobs=false /logit_bias={} /store=false /service_tier=""'
+        ' /messages/*/name="" /messages/*/tool_calls=[] /messages/*/tool_call_id=""'
+        ' /messages/*/content="" /tools/*/function/description="" /tools/*/function/strict=false'
+    ),
+    endpoint=Endpoint(
+        "openai",
+        dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), "/v1"),
+        "https://api.openai.com",
+        {"OPENAI_API_KEY": DUMMY_KEY},
+    ),
+    stand_ins={"/chat/completions": _completion},
 )
 
 RESPONSES = replace(
@@ -127,9 +217,28 @@ RESPONSES = replace(
     as_parts=_input_or_output_parts,
     held_on_server={"previous_response_id": "input", "conversation": "input", "prompt": ""},
     response_model=("/model", "/response/model"),
+    response_id=("/id", "/response/id"),
     usage=("/usage", "/response/usage"),
     cached_tokens="/input_tokens_details/cached_tokens",
     input_tokens=("input_tokens",),
+    written_tokens="/input_tokens_details/cache_write_tokens",
+    other_names={
+        "max_output_tokens": ("max_tokens",),
+        "input": ("messages", "prompt"),
+        "instructions": ("system",),
+    },
+    usual_options=zeros(
+        '/temperature=0 /max_output_tokens=0 /instructions="" /tools=[] /top_p=0 /stream=false'
+        ' /previous_response_id="" /metadata={} /tool_choice="" /reasoning={} /text={} /user=""'
+        ' /store=false /include=[] /parallel_tool_calls=false /truncation=""'
+        ' /tools/*/description="" /tools/*/strict=false'
+    ),
+    stand_ins={
+        "/responses": _response,
+        "/responses/input_tokens": lambda _: whole(
+            {"object": "response.input_tokens", "input_tokens": 0}
+        ),
+    },
 )
 
 APIS = (CHAT, RESPONSES)

@@ -1,11 +1,13 @@
 """All that the traffic tools know of one API."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from samebytes.traffic.providers.common.cutters import Cutter
+from samebytes.traffic.providers.common.wire import Endpoint, Framing, Replier
 
 LEVELS = ("model", "tools", "system", "messages")
 # What is outside the prefix: known to leave it alone, or not known to the table at all.
@@ -25,11 +27,11 @@ class Api:
     resemblance: Callable[[Body], int]  # without a known path the highest wins, if above 0
     body_members: frozenset[str]  # any of these shows that an object is a request
     is_response: Callable[[Body], bool]
-    retry_header: str  # in which its SDKs count the earlier attempts
+    retry_header: str | None = None  # in which its SDKs count the earlier attempts
 
     # The model
     model_member: str
-    model_in_path: Callable[[str], str]  # what stands for the model when the body names none
+    model_in_path: re.Pattern[str]  # its one group is the model
 
     # Blocks
     layout: tuple[tuple[str, str, Cutter], ...]  # level, pointer and cutter, in rendering order
@@ -44,13 +46,34 @@ class Api:
 
     # Responses. Each is a pointer into a whole response, or into one event of a stream.
     response_model: tuple[str, ...]
+    response_id: tuple[str, ...]
     usage: tuple[str, ...]
     cached_tokens: str  # a pointer into the usage
     input_tokens: tuple[str, ...]  # members of the usage that add up to the whole prompt
+    written_tokens: str | None = None
+    omits_zero: bool = False  # its usage has no count of cached tokens when there were none
+    # By its first byte, a stream that is neither JSON nor server-sent events.
+    framings: Mapping[bytes, Callable[[], Framing]] = field(default_factory=dict)
+
+    # What a service's own object may have, or lack, beside the body sent. `audit` tries these.
+    added_by_sdks: frozenset[str] = frozenset()
+    usual_options: dict[str, Any] = field(default_factory=dict)  # zero values, likeliest first
+    other_names: dict[str, tuple[str, ...]] = field(default_factory=dict)  # in wrappers
+    model_argument: str | None = None  # the SDK's argument for a model that goes in the path
+
+    # The gateway
+    endpoint: Endpoint
+    stand_ins: Mapping[str, Replier]  # by a pattern for the end of the path
 
     @property
     def rules(self) -> str:
         return f"{self.name}/{self.version}"
+
+
+def zeros(text: str) -> dict[str, Any]:
+    """Pointers and values, from words such as `/tools=[]`."""
+    pairs = (word.split("=") for word in text.split())
+    return {pointer: json.loads(value) for pointer, value in pairs}
 
 
 def names(text: str) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """What the APIs that send turns of a role and its content have in common."""
 
-import re
 from typing import Any
 
 from samebytes.traffic.providers.common.api import Body, names
@@ -9,12 +8,6 @@ ENVELOPE = names("content output source tool_calls tools function format json_sc
 TEXT_MEMBERS = names("content output")
 # The official SDKs of both providers come from one generator.
 RETRY_HEADER = "x-stainless-retry-count"
-# Bedrock and Vertex end the path differently for a streamed call to the same model.
-_PATH_VERB = re.compile(r"(/invoke(-with-response-stream)?|:(streamR|r)awPredict)$")
-
-
-def path_without_verb(path: str) -> str:
-    return _PATH_VERB.sub("", path)
 
 
 def text_parts(_holder: Body, text: str) -> list[Body]:

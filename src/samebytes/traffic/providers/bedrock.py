@@ -1,0 +1,173 @@
+"""Bedrock's Converse, and InvokeModel, which carries another provider's body.
+
+docs/prompt-cache.md has the sources.
+"""
+
+import re
+import struct
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from zlib import crc32
+
+import orjson
+
+from samebytes.traffic.providers import anthropic
+from samebytes.traffic.providers.common.api import Api, Body, names, zeros
+from samebytes.traffic.providers.common.cutters import each, setting
+from samebytes.traffic.providers.common.wire import (
+    DUMMY_KEY,
+    REPLY_TEXT,
+    Asked,
+    Endpoint,
+    StandIn,
+    json_bytes,
+    whole,
+)
+
+_STRING_HEADER = 7
+_REGION_VARIABLES = ("AWS_REGION", "AWS_DEFAULT_REGION")
+_USUAL_REGION = "us-east-1"
+_TOTALS = {
+    "usage": {"inputTokens": 0, "outputTokens": 0, "totalTokens": 0},
+    "metrics": {"latencyMs": 0},
+}
+
+
+class _Frames:
+    """The payloads of a binary event stream. A damaged frame ends it."""
+
+    def __init__(self) -> None:
+        from botocore import eventstream  # only those who call Bedrock wait for this
+
+        self._buffer = eventstream.EventStreamBuffer()
+        self._damage = (eventstream.ParserError, struct.error, ValueError, KeyError, TypeError)
+        self._is_damaged = False
+
+    def feed(self, piece: bytes) -> Iterator[bytes]:
+        if self._is_damaged:
+            return
+        self._buffer.add_data(piece)
+        try:
+            for frame in self._buffer:
+                if frame.headers.get(":event-type") == "chunk":  # InvokeModel wraps its events
+                    yield b64decode(orjson.loads(frame.payload)["bytes"])
+                else:
+                    yield frame.payload
+        except self._damage:
+            self._is_damaged = True
+
+    def end(self) -> Iterable[bytes]:
+        return ()
+
+
+def _frame(event: str, payload: Body) -> bytes:
+    """botocore reads frames, and writes none."""
+    fields = {":event-type": event, ":content-type": "application/json", ":message-type": "event"}
+    headers = b"".join(
+        struct.pack(">B", len(name))
+        + name.encode()
+        + struct.pack(">BH", _STRING_HEADER, len(value))
+        + value.encode()
+        for name, value in fields.items()
+    )
+    content = headers + json_bytes(payload)
+    return _with_checksum(
+        _with_checksum(struct.pack(">II", len(content) + 16, len(headers))) + content
+    )
+
+
+def _with_checksum(data: bytes) -> bytes:
+    return data + struct.pack(">I", crc32(data))
+
+
+def _event_stream(events: Iterable[tuple[str, Body]]) -> StandIn:
+    return StandIn(200, "application/vnd.amazon.eventstream", [_frame(*event) for event in events])
+
+
+def _conversed(_: Asked) -> StandIn:
+    message = {"role": "assistant", "content": [{"text": REPLY_TEXT}]}
+    return whole({"output": {"message": message}, "stopReason": "end_turn", **_TOTALS})
+
+
+def _conversed_in_events(_: Asked) -> StandIn:
+    events: dict[str, Body] = {
+        "messageStart": {"role": "assistant"},
+        "contentBlockDelta": {"contentBlockIndex": 0, "delta": {"text": REPLY_TEXT}},
+        "contentBlockStop": {"contentBlockIndex": 0},
+        "messageStop": {"stopReason": "end_turn"},
+        "metadata": _TOTALS,
+    }
+    return _event_stream(events.items())
+
+
+def _invoked_in_events(asked: Asked) -> StandIn:
+    texts = map(json_bytes, anthropic.message_events(asked))
+    return _event_stream(("chunk", {"bytes": b64encode(text).decode()}) for text in texts)
+
+
+def _regional_target(path: str, environment: Mapping[str, str]) -> str:
+    region = next(filter(None, map(environment.get, _REGION_VARIABLES)), _USUAL_REGION)
+    return f"https://bedrock-runtime.{region}.amazonaws.com{path}"
+
+
+CONVERSE = Api(
+    name="converse",
+    version=1,
+    path=re.compile("/converse(-stream)?$"),
+    other_paths=re.compile("/count-tokens$"),
+    resemblance=lambda body: 0,
+    body_members=names("messages system toolConfig"),
+    is_response=lambda value: {"output", "stopReason"} <= value.keys(),
+    model_member="modelId",
+    model_in_path=re.compile(
+        "/model/(.+)/(?:converse(?:-stream)?|invoke(?:-with-response-stream)?|count-tokens)$"
+    ),
+    layout=(("model", "/modelId", setting), ("messages", "/messages", each())),
+    harmless=names(""),
+    markers=names(""),
+    in_order=names(""),
+    envelope=names(""),
+    text_members=names(""),
+    as_parts=lambda _, text: [{"text": text}],
+    response_model=("/trace/promptRouter/invokedModelId",),
+    response_id=(),
+    usage=("/usage",),
+    cached_tokens="/cacheReadInputTokens",
+    input_tokens=("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens"),
+    written_tokens="/cacheWriteInputTokens",
+    omits_zero=True,
+    framings={b"\0": _Frames},  # a frame begins with its length, in four bytes
+    model_argument="modelId",
+    usual_options=zeros(
+        "/system=[] /inferenceConfig={} /toolConfig={} /additionalModelRequestFields={}"
+        " /guardrailConfig={} /requestMetadata={} /inferenceConfig/temperature=0"
+        " /inferenceConfig/maxTokens=0 /inferenceConfig/topP=0 /inferenceConfig/stopSequences=[]"
+    ),
+    endpoint=Endpoint(
+        "bedrock",
+        dict.fromkeys(
+            (
+                "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
+                "AWS_BEDROCK_RUNTIME_ENDPOINT",
+                "ANTHROPIC_BEDROCK_BASE_URL",
+            ),
+            "",
+        ),
+        None,
+        {
+            "AWS_ACCESS_KEY_ID": DUMMY_KEY,
+            "AWS_SECRET_ACCESS_KEY": DUMMY_KEY,
+            **dict.fromkeys(_REGION_VARIABLES, _USUAL_REGION),
+        },
+        _regional_target,
+    ),
+    stand_ins={
+        "/model/.+/converse": _conversed,
+        "/model/.+/converse-stream": _conversed_in_events,
+        "/model/.+/invoke": lambda asked: whole(anthropic.message(asked)),
+        "/model/.+/invoke-with-response-stream": _invoked_in_events,
+        "/model/.+/count-tokens": lambda _: whole({"inputTokens": 0}),
+    },
+)
+
+APIS = (CONVERSE,)

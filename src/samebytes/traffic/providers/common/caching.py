@@ -1,0 +1,42 @@
+"""What a provider's cache asks of a prompt, beyond an equal start."""
+
+from typing import NamedTuple
+
+MINUTE, HOUR = 60, 3600
+
+
+class ModelCache(NamedTuple):
+    """A row of a provider's table. The first whose pattern is found in a model's name holds."""
+
+    pattern: str
+    minimum: int | None = None  # tokens
+    needs_markers: bool = False  # nothing is cached but at a marker
+    look_back: int | None = None  # positions that a marker searches, its own included
+    lifetime: int | None = None  # seconds, unless the request asks for another
+    longest_lifetime: int | None = None  # that an entry was ever said to reach
+    step: int = 128  # tokens by which a full read may fall short of the prompt
+
+
+class Marker(NamedTuple):
+    """A place up to which a request asks for its prompt to be cached."""
+
+    pointer: str  # of the block that it closes, or of a part of that block
+    position: int = 0  # as the provider counts them when it looks back
+    lifetime: int | None = None
+    counts: bool = True  # false where the provider ignores it
+    is_inner: bool = False  # more of the same block follows it
+
+
+class Wishes(NamedTuple):
+    """All that one request says about caching."""
+
+    markers: list[Marker]
+    needs_markers: bool = False  # it has turned automatic caching off
+    lifetime: int | None = None
+
+
+def seconds_in(ttl: object) -> int | None:
+    """Of a lifetime such as `5m` or `1h`."""
+    if not isinstance(ttl, str) or not ttl[:-1].isdecimal() or len(ttl) > 6:
+        return None
+    return {"m": int(ttl[:-1]) * MINUTE, "h": int(ttl[:-1]) * HOUR}.get(ttl[-1])

@@ -1,0 +1,72 @@
+"""Where a provider is reached, and the replies that stand in for its own."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple, Protocol
+
+REPLY_TEXT = "ok"
+DUMMY_KEY = "samebytes-dummy-key"
+
+
+class Endpoint(NamedTuple):
+    name: str  # the first step of the gateway's paths for this provider
+    variables: Mapping[str, str]  # each base-URL variable, and what its value must end in
+    default_url: str | None  # None where the host depends on a region
+    dummy_keys: Mapping[str, str]
+    # The URL for a path, where it is not simply `default_url` and the path. Takes the environment.
+    other_target: Callable[[str, Mapping[str, str]], str | None] = lambda _path, _environment: None
+
+    def default_target(self, path: str, environment: Mapping[str, str]) -> str:
+        """Where a call goes when no variable is set."""
+        return self.other_target(path, environment) or f"{self.default_url}{path}"
+
+
+class StandIn(NamedTuple):
+    """Its usage counts no tokens, by which `cache` knows that no provider was asked."""
+
+    status: int
+    content_type: str
+    chunks: list[bytes]
+
+
+class Asked(NamedTuple):
+    """What a stand-in reply is made from."""
+
+    path: str
+    query: str
+    body: dict[str, Any]
+    model: str
+
+    def id(self, prefix: str) -> str:
+        """The same on every run, because a program may send it back in its next request."""
+        return prefix + sha256(repr(self.body).encode()).hexdigest()[:24]
+
+
+Replier = Callable[[Asked], StandIn]
+
+
+class Framing(Protocol):
+    """Cuts a response into JSON texts, and holds only the one that is unfinished."""
+
+    def feed(self, piece: bytes) -> Iterable[bytes]: ...
+
+    def end(self) -> Iterable[bytes]: ...
+
+
+def json_bytes(value: object) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def whole(value: object) -> StandIn:
+    return StandIn(200, "application/json", [json_bytes(value)])
+
+
+def server_sent(events: Iterable[dict[str, Any]], *last: bytes) -> StandIn:
+    """An event with a `type` is named for it."""
+    chunks = [
+        (f"event: {event['type']}\n" if "type" in event else "").encode()
+        + b"data: %b\n\n" % json_bytes(event)
+        for event in events
+    ]
+    return StandIn(200, "text/event-stream", [*chunks, *last])
