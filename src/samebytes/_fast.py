@@ -20,6 +20,7 @@ _EXACT_INTEGERS = 2**53
 # ECMAScript writes these magnitudes in full, and orjson with an exponent.
 _SPELLED_IN_FULL = re.compile(rb"e(?:-6|\+1[6-9]|\+20),")
 _BULK_LENGTH = 16
+_LONGEST_TEXT = 2**22
 
 
 def canonicalize(value: object) -> bytes:
@@ -42,16 +43,28 @@ def fingerprint(value: object) -> str:
 
 def canonicalize_json(text: bytes | str) -> bytes:
     """The RFC 8785 form of one JSON text. Raises `InputError`."""
+    orjson = _orjson()
+    if orjson.spells_as_expected and type(text) in (bytes, str) and len(text) <= _LONGEST_TEXT:
+        try:
+            data = text.encode() if isinstance(text, str) else text
+            canonical = canonicalize(orjson.loads(data))
+            # An object that repeats a name loses a member, and so a colon.
+            escaped = data.count(b"\\u003a") + data.count(b"\\u003A")
+            if canonical.count(b":") == data.count(b":") + escaped:
+                return canonical
+        except ValueError:
+            pass
     return canonicalize(parse(text))
 
 
 def fingerprint_json(text: bytes | str) -> str:
     """The fingerprint of one JSON text. Raises `InputError`."""
-    return fingerprint(parse(text))
+    return plain.fingerprint_of(canonicalize_json(text))
 
 
 class _Orjson(NamedTuple):
     dumps: Callable[..., bytes]
+    loads: Callable[[bytes], Any]
     fragment: Callable[[bytes], object]
     sort_keys: int
     spells_as_expected: bool
@@ -65,7 +78,8 @@ def _orjson() -> _Orjson:
     # Its releases differ in how they spell floats. One that we do not know is left unused.
     spelling = orjson.dumps([9.5e-7, 1e-6, 9.5e-6, 1e-5, -0.0, 9.5e15, 1e16, 9.5e20, 1e21])
     expected = b"[9.5e-7,1e-6,9.5e-6,0.00001,-0.0,9500000000000000.0,1e+16,9.5e+20,1e+21]"
-    return _Orjson(orjson.dumps, orjson.Fragment, orjson.OPT_SORT_KEYS, spelling == expected)
+    known = spelling == expected
+    return _Orjson(orjson.dumps, orjson.loads, orjson.Fragment, orjson.OPT_SORT_KEYS, known)
 
 
 # Each loop copies its container only if something in it has to be replaced. They repeat their
