@@ -78,11 +78,11 @@ def test_a_request_is_built_as_the_page_says_and_the_reference_agrees(built, nam
 def test_the_prompt_is_built_as_the_page_says(built):
     text, tools = json.loads(f'"{PIECES["TEXT"][1]}"'), request_from_the_page(REQUESTS[0])
     fragments = [{"source": f"App::Part{n % 1100}", "content": f"{text}{n}"} for n in range(3300)]
-    fragments.append({"source": "App::Document", "content": text * 22000})
+    fragments.append({"source": "App::Document", "content": text * 14000})
     parts = [
         (f"part{n}", f"{text}{n}\n\n{text}{n + 1100}\n\n{text}{n + 2200}") for n in range(1100)
     ]
-    chain = chain_of([*parts, ("document", text * 22000), ("tool_schemas", tools)])
+    chain = chain_of([*parts, ("document", text * 14000), ("tool_schemas", tools)])
     probe = built["probes/large-prompt", "chain"]
     agrees = probe.input == {"fragments": fragments, "tool_serial": tools}
     assert agrees
@@ -103,8 +103,8 @@ def test_a_pair_of_chains_is_built_as_the_page_says(built, name):
 @pytest.mark.parametrize("side", ["input", "expected"])
 def test_every_usual_buffer_ends_inside_a_character_and_inside_an_escape(built, side):
     texts = [getattr(built[name, "canonicalize"], side) for name in REQUESTS]
-    for power in range(10, 23):
+    for power in range(10, 22):
         ends = [(text, at) for text in texts for at in range(2**power, len(text), 2**power)]
         assert any(text[at] & 0xC0 == 0x80 for text, at in ends), power
         cut_escape = (re.search(CUT_ESCAPE, text[at - 6 : at]) for text, at in ends)
-        assert power > 20 or any(cut_escape), power
+        assert power > 19 or any(cut_escape), power

@@ -33,18 +33,18 @@ class _Piece(NamedTuple):
 # Both spellings have a length with no factor of 2 or 5, so that the ends of a buffer fall on each
 # of their bytes in turn.
 _TEXT = _Piece(
-    1300,
+    700,
     r"東京は\"晴れ\"ですか🦊\r\nCafé, né, n\u00e9e: 1.0 e\u0301 "
     r"<b>\ud83d\ude00<\/b>\\\u001B\u2028天気。",
     '東京は\\"晴れ\\"ですか🦊\\r\\nCafé, né, née: 1.0 e\u0301 <b>😀</b>\\\\\\u001b\u2028天気。',
 )
 _TURNS = _Piece(
-    160,
+    70,
     '{"role": "user", "content": "質問 #?"}, {"role": "assistant", "content": "", "audio": null},',
     '{"content":"質問 #?","role":"user"},{"audio":null,"content":"","role":"assistant"},',
 )
-_IMAGE = _Piece(4200, "iVBORw0KGgo+A/9z", "iVBORw0KGgo+A/9z")
-_BIASES = _Piece(2100, '"#": #.0,', '"#":#,')
+_IMAGE = _Piece(9900, "iVBORw0KGgo+A/9z", "iVBORw0KGgo+A/9z")
+_BIASES = _Piece(320, '"#": #.0,', '"#":#,')
 _NUMBERS = _Piece(
     210,
     "0.7,-0.0,1e-7,1e-6,1E21,1e20,100.0,-0.012345678901234567,3,0.10000000000000001,",
@@ -109,7 +109,7 @@ def _prompt() -> _Built:
         {"source": f"App::Part{number % _CATEGORIES}", "content": f"{text}{number}"}
         for number in range(3 * _CATEGORIES)
     ]
-    document = {"source": "App::Document", "content": text * 22_000}
+    document = {"source": "App::Document", "content": text * 14_000}
     return _by_reference({"fragments": [*fragments, document], "tool_serial": _given(1).decode()})
 
 
