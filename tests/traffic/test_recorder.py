@@ -1,5 +1,6 @@
 """The Recorder's own rules: labels, the plain method, sinks and files."""
 
+import gzip
 import json
 import os
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 from support import blocks
 
 import samebytes
+from samebytes.suite.schemas import schema_violation
 from samebytes.traffic.response_reader import ResponseReader
 
 from .samples import SECRET, chat, claude, command, recorded, schema, user
@@ -82,12 +84,25 @@ def test_a_response_may_be_split_anywhere(text):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_body_with_no_fingerprint_is_a_warning(caplog, body, code):
+def test_a_body_with_no_fingerprint_leaves_a_trace(caplog, body, code):
     records = []
-    samebytes.Recorder(records.append).record(body)
-    assert records == []
+    samebytes.Recorder(records.append).record(body, {"model": "r"})
+    [record] = records
+    assert (record["request_fp"], record["refused"], record["response_model"]) == (None, code, "r")
+    assert schema_violation(record, "record") is None
     assert code in caplog.text
-    assert SECRET not in caplog.text
+    assert SECRET not in caplog.text + json.dumps(record)
+
+
+@pytest.mark.parametrize(
+    ("body", "kept"),
+    [('{"a": "\ud83d"}', True), (b'{"a": "\xff"}', False), ({"a": {1, 2}}, False)],
+    ids=["text", "no text", "no JSON"],
+)
+def test_such_a_body_is_kept_if_it_is_text(tmp_path, body, kept):
+    samebytes.Recorder(tmp_path / "log", keep_body=True).record(body)
+    record = json.loads((tmp_path / "log").read_text())
+    assert (record["request_fp"], record.get("body")) == (None, body if kept else None)
 
 
 def test_stored_digests_never_move():
@@ -102,6 +117,19 @@ def test_stored_digests_never_move():
             "harmless item 6b86b273ff34fce1 /max_tokens",
         ],
     }
+
+
+@pytest.mark.parametrize("kind", [httpx2.Client, httpx2.AsyncClient])
+def test_the_private_names_of_httpx2_that_we_use_have_not_moved(kind):
+    main, mounted = httpx2.MockTransport(print), httpx2.MockTransport(print)
+    client = kind(transport=main, mounts={"all://": mounted})
+    moved = f"has moved in httpx2 {httpx2.__version__}; mend traffic/recording/"
+    assert getattr(client, "_transport", None) is main, f"_transport {moved}"
+    assert list(getattr(client, "_mounts", {}).values()) == [mounted], f"_mounts {moved}"
+    assert hasattr(httpx2.Response, "_get_content_decoder"), f"_get_content_decoder {moved}"
+    response = httpx2.Response(200, headers={"Content-Encoding": "gzip"}, content=iter(()))
+    pieces = response._get_content_decoder().decode(gzip.compress(b"ab"))
+    assert list(pieces) == [b"ab"], f"the decoder's way of giving pieces {moved}"
 
 
 def test_mounted_transports_are_watched_once_and_elapsed_still_works():
@@ -166,6 +194,60 @@ recorder.record({"model": "last"})
     assert (done.returncode, done.stderr.count(b"was not recorded")) == (0, 2)
     checked = command("verify", "--jsonl", tmp_path / "log")
     assert [(row["line"], row["verdict"]) for row in checked.rows] == [(1, "match"), (3, "match")]
+
+
+def test_another_writer_s_death_in_mid_line_costs_only_its_own_record(tmp_path):
+    log = tmp_path / "log"
+    recorder = samebytes.Recorder(log, keep_body=True)
+    for _ in range(6):
+        recorder.record(chat())
+        with log.open("a") as other:
+            other.write('{"request_fp":"sha256:44')
+    rows = command("verify", "--jsonl", log).rows
+    assert [row["line"] for row in rows if row["verdict"] == "match"] == [1, 3, 5, 7, 9, 11]
+
+
+@posix_only
+def test_a_writer_that_never_gives_up_its_turn_costs_no_record(tmp_path):
+    import fcntl
+
+    with (tmp_path / "log").open("a+") as other:
+        fcntl.flock(other, fcntl.LOCK_EX)
+        samebytes.Recorder(tmp_path / "log").record(chat())
+        assert json.loads(other.read())["requested_model"] == "gpt"
+
+
+@posix_only
+def test_a_stream_that_is_open_at_a_fork_is_recorded_once(tmp_path):
+    script = """
+import os, sys, httpx2, samebytes
+mock = httpx2.MockTransport(lambda _: httpx2.Response(200, content=iter([b"{", b"}"])))
+client = samebytes.Recorder(sys.argv[1]).attach(httpx2.Client(transport=mock))
+with client.stream("POST", "http://127.0.0.1/", json={"model": "parent"}):
+    if os.fork():
+        os.wait()
+    else:
+        client.post("http://127.0.0.1/", json={"model": "child"})
+"""
+    subprocess.run([sys.executable, "-c", script, tmp_path / "log"], check=True)
+    records = map(json.loads, (tmp_path / "log").read_text().splitlines())
+    assert [record["requested_model"] for record in records] == ["child", "parent"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_a_program_that_is_short_of_memory_outlives_a_huge_call():
+    script = """
+import resource, samebytes
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+recorder = samebytes.Recorder(lambda record: print(record["requested_model"]))
+huge = "a" * 70_000_000
+recorder.record({"model": "huge", "messages": [{"role": "user", "content": huge}]})
+recorder.record('{"model": "next"}')
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0
+    warned = "a call was not recorded: MemoryError" in done.stderr
+    assert done.stdout.split() == (["next"] if warned else ["huge", "next"])
 
 
 def test_processes_do_not_mix_their_lines(tmp_path):

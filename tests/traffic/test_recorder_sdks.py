@@ -74,7 +74,8 @@ def test_a_call_becomes_one_record(provider, recorder, records, api, model, stre
     assert record["request_fp"] == samebytes.fingerprint_json(provider.received[0])
     assert (record["requested_model"], record["response_model"]) == (model, f"{model}-2026")
     assert (record["template_version"], record["case"], record["session"]) == ("t@1", "c", "s")
-    assert (record["attempt"], record["status"], record["blocks"]["rules"]) == (1, 200, f"{api}/1")
+    assert (record["attempt"], record["status"]) == (1, 200)
+    assert record["blocks"]["rules"].startswith(f"{api}/")
     assert tokens_in(record["usage"]) == (4, 9)
     assert schema_violation(record, "record") is None
 

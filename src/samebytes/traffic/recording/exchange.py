@@ -1,7 +1,9 @@
-"""One call as the Recorder sees it, and the record that it becomes."""
+"""One call as the Recorder or the gateway sees it, and the record that it becomes."""
 
 import logging
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from types import TracebackType
@@ -9,10 +11,10 @@ from typing import Any
 
 from samebytes._fast import fingerprint
 from samebytes.reference.errors import InputError
-from samebytes.traffic.cache.blocks import cut
+from samebytes.traffic.cache.blocks import stored_blocks
 from samebytes.traffic.exact_json import decode
 from samebytes.traffic.logs.call import bare_url
-from samebytes.traffic.providers import api_of, requested_model
+from samebytes.traffic.providers import requested_model
 from samebytes.traffic.response_reader import ResponseReader
 
 Sink = Callable[[dict[str, Any]], object]
@@ -34,56 +36,76 @@ class Harmless:
     ) -> bool:
         if not isinstance(error, Exception):
             return False
-        logger.warning("samebytes: %s: %s", self._consequence, _cause(error))
+        logger.warning("samebytes: %s: %s", self._consequence, cause_of(error))
         return True
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     """Most errors' messages may quote the body, so only their kind is told."""
-    if isinstance(error, InputError):
-        return f"its body has no fingerprint ({error.code})"
     return str(error) if isinstance(error, OSError) else type(error).__name__
+
+
+def is_call(content_type: str, body: bytes | None = None) -> bool:
+    """False for a listing or an upload. `body` is None if it has not been read."""
+    is_json = "json" in content_type.partition(";")[0].lower()
+    return is_json if body is None else bool(body) and (is_json or body.startswith(b"{"))
 
 
 @dataclass(eq=False)
 class Exchange:
-    """Made as a request is sent. The hashing waits for `finish`, when the response has ended."""
+    """Made as a request is sent. The hashing waits for `record`, when the response has ended."""
 
-    sink: Sink
-    keep_body: bool
-    labels: Mapping[str, str]
-    body: bytes | str
+    body: object  # the text that was sent; or a value, if it has no JSON text
     url: str | None
     attempt: int | None
+    labels: Mapping[str, str]
+    headers: Sequence[tuple[str, str]] = field(repr=False)  # empty if they are not known
     status: int | None = None
     response: ResponseReader = field(default_factory=ResponseReader)
     sent: datetime = field(default_factory=lambda: datetime.now(UTC))
+    process: int = field(default_factory=os.getpid)
+    _value: Any = None
 
-    def finish(self) -> None:
-        with Harmless():
-            self.response.end()
-            self.sink(self._record())
+    @property
+    def value(self) -> Any:
+        """The body, parsed once. Raises `InputError`."""
+        if self._value is None:
+            self._value = decode(self.body) if isinstance(self.body, bytes | str) else self.body
+        return self._value
 
-    def _record(self) -> dict[str, Any]:
-        body = decode(self.body)
+    def record(self, keep_body: bool) -> dict[str, Any]:
+        self.response.end()
+        url = self.url and bare_url(self.url)
+        request_fp = refused = blocks = None
+        try:
+            request_fp = fingerprint(self.value)
+        except InputError as error:
+            refused = error.code
+        else:
+            blocks = stored_blocks(self.value, url, self.headers)
         record = {
-            "request_fp": fingerprint(body),
+            "request_fp": request_fp,
             "template_version": self.labels.get("template_version"),
-            "requested_model": requested_model(body),
+            "requested_model": requested_model(self._value, url),
             "response_model": self.response.model,
         }
-        url = self.url and bare_url(self.url)
-        api = api_of(body, url)
         optional = {
+            "refused": refused,
             "time": self.sent.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             "url": url,
             "case": self.labels.get("case"),
             "session": self.labels.get("session"),
             "attempt": self.attempt,
             "status": self.status,
+            "response_id": self.response.id,
             "usage": self.response.usage or None,
-            "blocks": api and cut(api, body, url).stored(),
+            "blocks": blocks,
+            "body": self._text() if keep_body else None,
         }
-        if self.keep_body:
-            optional["body"] = self.body if isinstance(self.body, str) else self.body.decode()
         return record | {name: value for name, value in optional.items() if value is not None}
+
+    def _text(self) -> str | None:
+        if isinstance(self.body, bytes):
+            with suppress(UnicodeDecodeError):
+                return self.body.decode()
+        return self.body if isinstance(self.body, str) else None

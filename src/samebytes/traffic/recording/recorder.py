@@ -3,20 +3,18 @@
 import inspect
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from samebytes._fast import canonicalize
-from samebytes.traffic.recording.exchange import Exchange, Harmless, Sink
+from samebytes.reference.errors import InputError
+from samebytes.traffic.recording.exchange import Exchange, Harmless, Sink, logger
 from samebytes.traffic.recording.logfile import LogFile
 from samebytes.traffic.response_reader import read_response
 
-if TYPE_CHECKING:
-    import httpx2
-
-_Client = TypeVar("_Client", bound="httpx2.Client | httpx2.AsyncClient")
+_Client = TypeVar("_Client")  # of httpx2 or of httpx, which need not be installed
 
 
 class Recorder:
@@ -35,10 +33,10 @@ class Recorder:
         self._labels: ContextVar[Mapping[str, str]] = ContextVar("samebytes.labels")
 
     def attach(self, client: _Client) -> _Client:
-        """Record each JSON request of an httpx2 client, sync or async. Returns the client."""
+        """Record each JSON request of an httpx2 or httpx client, sync or async, and return it."""
         from samebytes.traffic.recording.transport import watch
 
-        watch(client, self._begin)
+        watch(client, self._begin, self._finish)
         return client
 
     @contextmanager
@@ -76,11 +74,27 @@ class Recorder:
         """
         with Harmless():
             if not isinstance(body, bytes | str):
-                canonicalize(body)  # refuses what json.dumps would coerce
-                body = json.dumps(body)
+                with suppress(InputError):  # the record will say so
+                    canonicalize(body)  # refuses what json.dumps would coerce
+                    body = json.dumps(body)
             exchange = self._begin(body, None if url is None else str(url), attempt)
             exchange.status, exchange.response = status, read_response(response)
-            exchange.finish()
+            self._finish(exchange)
 
-    def _begin(self, body: bytes | str, url: str | None, attempt: int | None) -> Exchange:
-        return Exchange(self._sink, self._keep_body, self._labels.get({}), body, url, attempt)
+    def _begin(
+        self,
+        body: object,
+        url: str | None,
+        attempt: int | None,
+        headers: Sequence[tuple[str, str]] = (),
+    ) -> Exchange:
+        return Exchange(body, url, attempt, self._labels.get({}), headers)
+
+    def _finish(self, exchange: Exchange) -> None:
+        if exchange.process != os.getpid():  # a fork's copy of a call that its parent records
+            return
+        with Harmless():
+            record = exchange.record(self._keep_body)
+            if code := record.get("refused"):
+                logger.warning("samebytes: a call's body has no fingerprint (%s)", code)
+            self._sink(record)

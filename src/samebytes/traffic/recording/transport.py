@@ -1,85 +1,108 @@
-"""Watching an httpx2 client from just above the transports that it already has.
+"""Watching an httpx2 or httpx client from just above the transports that it already has.
 
 Event hooks never hear of a failed connection. A transport of our own would drop the client's
-proxies and pool limits, and the OpenAI SDK retries differently once `send` is overridden.
+proxies and pool limits, and the OpenAI SDK retries differently once `send` is overridden. So this
+uses the client's private `_transport` and `_mounts`, which a test watches.
 """
 
+import sys
 import weakref
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sequence
+from functools import cache
+from types import ModuleType
 from typing import Any, Self
 
-import httpx2
-
 from samebytes.traffic.providers import attempt_in
-from samebytes.traffic.recording.exchange import Exchange, Harmless, logger
+from samebytes.traffic.recording.exchange import Exchange, Harmless, is_call, logger
+from samebytes.traffic.recording.response_copy import ResponseCopy
 
-Begin = Callable[[bytes, str, int], Exchange]
+Begin = Callable[[bytes, str, int, Sequence[tuple[str, str]]], Exchange]
+Finish = Callable[[Exchange], None]
 
 
-def watch(client: httpx2.Client | httpx2.AsyncClient, begin: Begin) -> None:
-    if not isinstance(client, httpx2.Client | httpx2.AsyncClient):
-        raise TypeError(
-            f"attach takes an httpx2 client, not {type(client).__name__}; "
-            "write OpenAI(http_client=recorder.attach(DefaultHttpxClient()))"
-        )
-    inner: Any = client._transport
+def watch(client: Any, begin: Begin, finish: Finish) -> None:
+    library = _library_of(client)
+    inner = client._transport
     while isinstance(inner, _Transport):
         if inner.begin == begin:
             return
         inner = inner.inner
-    client._transport = _Transport(client._transport, begin)
+    wrap = _joined(_Transport, library.BaseTransport, library.AsyncBaseTransport)
+    client._transport = wrap(client._transport, library, begin, finish)
     for pattern, mounted in client._mounts.items():
         if mounted is not None:
-            client._mounts[pattern] = _Transport(mounted, begin)
+            client._mounts[pattern] = wrap(mounted, library, begin, finish)
 
 
-class _Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
-    def __init__(self, inner: Any, begin: Begin) -> None:
+def _library_of(client: object) -> ModuleType:
+    for name in ("httpx2", "httpx"):
+        library = sys.modules.get(name)
+        if library and isinstance(client, library.Client | library.AsyncClient):
+            return library
+    raise TypeError(
+        f"attach takes an httpx or httpx2 client, not {type(client).__name__}; write "
+        "OpenAI(http_client=recorder.attach(DefaultHttpxClient())), or, for an SDK that has no "
+        "such client, run the program under `samebytes record`"
+    )
+
+
+@cache
+def _joined(ours: type, *theirs: type) -> Any:
+    """Each library checks that what it is given is of its own classes."""
+    return type(ours.__name__, (ours, *theirs), {})
+
+
+class _Transport:
+    def __init__(self, inner: Any, library: ModuleType, begin: Begin, finish: Finish) -> None:
         self.inner = inner
         self.begin = begin
+        self._finish = finish
+        self._whole_body = library.ByteStream
+        self._new_stream = _joined(_Stream, library.SyncByteStream, library.AsyncByteStream)
         self._streams: weakref.WeakValueDictionary[int, _Stream] = weakref.WeakValueDictionary()
 
-    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
+    def handle_request(self, request: Any) -> Any:
         exchange, response = self._exchange_for(request), None
         try:
             response = self.inner.handle_request(request)
-            return response  # type: ignore[no-any-return]
+            return response
         finally:
             self._follow(exchange, response)
 
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+    async def handle_async_request(self, request: Any) -> Any:
         exchange, response = self._exchange_for(request), None
         try:
             response = await self.inner.handle_async_request(request)
-            return response  # type: ignore[no-any-return]
+            return response
         finally:
             self._follow(exchange, response)
 
-    def _exchange_for(self, request: httpx2.Request) -> Exchange | None:
-        """None for what is no call to a model, such as a listing or an upload."""
+    def _exchange_for(self, request: Any) -> Exchange | None:
         with Harmless():
-            said_to_be_json = "json" in request.headers.get("content-type", "").partition(";")[0]
-            if isinstance(request.stream, httpx2.ByteStream):
+            content_type = request.headers.get("content-type", "")
+            if isinstance(request.stream, self._whole_body):
                 body = b"".join(request.stream)
-                if body and (said_to_be_json or body.startswith(b"{")):
-                    return self.begin(body, str(request.url), attempt_in(request.headers.items()))
-            elif said_to_be_json:
+                if is_call(content_type, body):
+                    headers = request.headers.multi_items()
+                    return self.begin(body, str(request.url), attempt_in(headers), headers)
+            elif is_call(content_type):
                 logger.warning("samebytes: a call was not recorded: its body is a one-time stream")
         return None
 
-    def _follow(self, exchange: Exchange | None, response: httpx2.Response | None) -> None:
+    def _follow(self, exchange: Exchange | None, response: Any) -> None:
         if exchange is None:
             return
         with Harmless():
             if response is None:
-                exchange.finish()
+                self._finish(exchange)
                 return
             exchange.status = response.status_code
             if response.is_closed:  # as from a mock or a cache
                 exchange.response.feed(response.content)
-                exchange.finish()
+                self._finish(exchange)
             else:
-                response.stream = self._streams[id(exchange)] = _Stream(response, exchange)
+                stream = self._new_stream(response, exchange, self._finish)
+                response.stream = self._streams[id(exchange)] = stream
 
     def _finish_open_streams(self) -> None:
         for reference in self._streams.valuerefs():
@@ -114,37 +137,25 @@ class _Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         return getattr(object.__getattribute__(self, "inner"), name)
 
 
-class _Stream(httpx2.SyncByteStream, httpx2.AsyncByteStream):
-    """Passes each chunk on as it comes, and decodes a copy."""
+class _Stream:
+    """Passes each chunk on as it comes, and reads a copy."""
 
-    def __init__(self, response: httpx2.Response, exchange: Exchange) -> None:
-        self._inner: Any = response.stream
-        self._response = exchange.response
-        twin = httpx2.Response(200, headers=response.headers, stream=httpx2.ByteStream(b""))
-        self._decode: Callable[[bytes], Iterator[bytes]] | None = twin._get_content_decoder().decode
+    def __init__(self, response: Any, exchange: Exchange, finish: Finish) -> None:
+        self._inner = response.stream
+        self._copy = ResponseCopy(response.headers, exchange.response)
         # It runs once: on close, or else when the stream is dropped or the program ends.
-        self.finish = weakref.finalize(self, exchange.finish)
-
-    def _copy(self, chunk: bytes) -> None:
-        decode = self._decode
-        if decode is None or not chunk:
-            return
-        self._decode = None  # until this chunk has decoded, so that a failure warns only once
-        with Harmless("a response could not be read"):
-            for piece in decode(chunk):
-                self._response.feed(piece)
-            self._decode = decode
+        self.finish = weakref.finalize(self, finish, exchange)
 
     def __iter__(self) -> Iterator[bytes]:
         for chunk in self._inner:
-            self._copy(chunk)
+            self._copy.feed(chunk)
             yield chunk
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         chunks = aiter(self._inner)
         try:
             async for chunk in chunks:
-                self._copy(chunk)
+                self._copy.feed(chunk)
                 yield chunk
         finally:
             if isinstance(chunks, AsyncGenerator):

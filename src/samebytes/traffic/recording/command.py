@@ -1,0 +1,64 @@
+"""Recording a program in any language, by running it behind the gateway."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+
+from samebytes.files.printable import count
+from samebytes.files.problem import Problem
+from samebytes.traffic.recording.exchange import Sink
+from samebytes.traffic.recording.gateway.app import Gateway
+from samebytes.traffic.recording.gateway.server import open_gateway
+from samebytes.traffic.recording.program import POLL_SECONDS, run_program, signals_noted
+
+
+def run_behind_gateway(
+    command: Sequence[str],
+    sink: Sink,
+    *,
+    keep_body: bool,
+    forward: bool,
+    on_output: Callable[[bytes], None] | None = None,
+) -> int:
+    """The command's exit status. A `Problem` if there was no call, or one has no record.
+
+    `on_output` takes each line of the command's output and errors, with its line end. It and `sink`
+    are called from other threads, each for one thing at a time, and never after this returns.
+    """
+    with (
+        signals_noted() as signals,
+        open_gateway(sink, keep_body=keep_body, forward=forward) as (gateway, variables),
+    ):
+        status = run_program(command, os.environ | variables, signals, on_output)
+    if signals:
+        raise KeyboardInterrupt(signals[0])
+    failed = f"the command failed with status {status} before it made one"
+    elsewhere = (
+        "the program may set its base URL in code or from a file, mock its HTTP client, or run "
+        "in a container; have it take the URL from its SDK's variable"
+    )
+    _expect_records(gateway, failed if status else elsewhere)
+    return status
+
+
+def serve_until_interrupted(
+    sink: Sink, *, keep_body: bool, forward: bool, on_ready: Callable[[dict[str, str]], None]
+) -> None:
+    """`on_ready` takes the variables that point a program at the gateway."""
+    with (
+        signals_noted() as signals,
+        open_gateway(sink, keep_body=keep_body, forward=forward) as (gateway, variables),
+    ):
+        on_ready(variables)
+        while not signals:
+            time.sleep(POLL_SECONDS)
+    _expect_records(gateway, "set the variables where the program runs, before it starts")
+
+
+def _expect_records(gateway: Gateway, likely_reason: str) -> None:
+    if not gateway.calls:
+        if gateway.requests:
+            likely_reason = f"it saw {count(gateway.requests, 'request')}, but no call to a model"
+        raise Problem(f"no call reached the gateway: {likely_reason}")
+    if lost := gateway.calls - gateway.recorded:
+        raise Problem(f"{lost:,} of {count(gateway.calls, 'call')} left no record, as said above")

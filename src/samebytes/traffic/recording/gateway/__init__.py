@@ -1,0 +1,1 @@
+"""A server on loopback that SDKs take for their provider, and that records each call."""

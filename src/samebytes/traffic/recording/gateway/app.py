@@ -1,0 +1,131 @@
+"""What the gateway does with one request."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+import httpx2
+
+from samebytes.reference.errors import InputError
+from samebytes.traffic.providers import attempt_in, stand_in
+from samebytes.traffic.recording.exchange import Exchange, Sink, cause_of, is_call, logger
+from samebytes.traffic.recording.gateway.caller import Caller, Declined, HungUp
+from samebytes.traffic.recording.gateway.routes import Route, find_destination
+from samebytes.traffic.recording.gateway.upstream import Upstream
+
+_LABELS = {
+    b"samebytes-case": "case",
+    b"samebytes-session": "session",
+    b"samebytes-template-version": "template_version",
+}
+
+
+class Gateway:
+    """An ASGI application. The sink runs in one thread of its own, so it holds up no stream."""
+
+    def __init__(self, routes: list[Route], sink: Sink, keep_body: bool, forward: bool) -> None:
+        self.requests = self.calls = self.recorded = 0
+        self._routes, self._sink, self._keep_body = routes, sink, keep_body
+        self._upstream = Upstream(withheld=_LABELS) if forward else None
+        self._scribe = ThreadPoolExecutor(1)
+        self._said: set[str] = set()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        self.requests += 1
+        try:
+            if scope["type"] == "http":
+                with suppress(HungUp):
+                    await self._serve(Caller(scope, receive, send))
+            else:
+                self._say_once("the gateway does not carry WebSockets")
+                await send({"type": "websocket.close"})
+        except Exception as error:
+            self._say_once(f"the gateway failed to answer: {cause_of(error)}")
+
+    def close(self) -> None:
+        """Wait for the records that are still to be written."""
+        self._scribe.shutdown()
+
+    async def _serve(self, caller: Caller) -> None:
+        try:
+            await self._answer(caller)
+        except Declined as declined:
+            self._say_once(str(declined))
+            await caller.decline(declined)
+        else:
+            await caller.end()
+
+    async def _answer(self, caller: Caller) -> None:
+        url = find_destination(self._routes, caller.path, caller.query)
+        if url is None:
+            raise Declined(404, "a request's path did not stay under one of the gateway's URLs")
+        try:
+            body = await caller.read()
+        except Declined:
+            self.calls += _is_call(caller, None)
+            raise
+        exchange = self._exchange_for(caller, url, body)
+        try:
+            async with caller.while_waiting():
+                if self._upstream:
+                    await self._upstream.relay(caller, url, body, exchange)
+                else:
+                    await _stand_in(caller, url, exchange)
+        finally:
+            # The answer ends only after this, so a program that has its answer has its record,
+            # and a slow sink slows the program rather than filling our memory.
+            if exchange:
+                loop = asyncio.get_running_loop()
+                await asyncio.shield(loop.run_in_executor(self._scribe, self._keep, exchange))
+
+    def _exchange_for(self, caller: Caller, url: httpx2.URL, body: bytes) -> Exchange | None:
+        if not _is_call(caller, body):
+            return None
+        self.calls += 1
+        if caller.named.get(b"content-encoding", b"identity") != b"identity":
+            self._say_once("a call was not recorded: its body is compressed")
+            return None
+        labels = {
+            label: caller.named[name].decode(errors="backslashreplace")
+            for name, label in _LABELS.items()
+            if name in caller.named
+        }
+        headers = [(name.decode(), value.decode("latin-1")) for name, value in caller.headers]
+        return Exchange(body, str(url), attempt_in(headers), labels, headers)
+
+    def _keep(self, exchange: Exchange) -> None:
+        try:
+            self._sink(exchange.record(self._keep_body))
+        except Exception as error:
+            self._say_once(f"a call was not recorded: {cause_of(error)}")
+        else:
+            self.recorded += 1
+
+    def _say_once(self, warning: str) -> None:
+        if warning not in self._said:
+            self._said.add(warning)
+            logger.warning("samebytes: %s", warning)
+
+
+def _is_call(caller: Caller, body: bytes | None) -> bool:
+    return is_call(caller.named.get(b"content-type", b"").decode("latin-1"), body)
+
+
+async def _stand_in(caller: Caller, url: httpx2.URL, exchange: Exchange | None) -> None:
+    try:
+        reply = exchange and stand_in(str(url), exchange.value)
+    except InputError as error:
+        raise Declined(400, f"a call's body is not JSON that can be read ({error.code})") from None
+    if not (exchange and reply):
+        raise Declined(
+            404,
+            "the gateway has no stand-in reply for this kind of request; --forward passes it on",
+        )
+    exchange.status = reply.status
+    chunks = list(reply.chunks)
+    for chunk in chunks:
+        exchange.response.feed(chunk)
+    await caller.begin(reply.status, [(b"content-type", reply.content_type.encode())])
+    for chunk in chunks:
+        await caller.write(chunk)

@@ -1,0 +1,177 @@
+"""`samebytes record -- COMMAND`: real programs, their exit statuses, and how they are stopped."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+
+import pytest
+from support import SAMEBYTES, run
+
+from samebytes.files.problem import Problem
+from samebytes.traffic.recording.command import run_behind_gateway
+
+from .gateway_rig import PATIENCE, heed_signals, loopback_server, records_in, without_providers
+from .samples import command
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and modes")
+
+CALLER = """
+import os, signal, subprocess, sys, time, urllib.request
+
+def call(model="m"):
+    body = ('{"model": "%s", "messages": []}' % model).encode()
+    url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+    return urllib.request.urlopen(url, body).read()
+"""
+SDKS = """
+import anthropic, openai
+
+ask = {"model": "m", "messages": [{"role": "user", "content": "Hello"}]}
+gpt, claude = openai.OpenAI(), anthropic.Anthropic()
+assert gpt.chat.completions.create(**ask).choices[0].message.content
+with gpt.chat.completions.stream(**ask, stream_options={"include_usage": True}) as stream:
+    assert stream.get_final_completion().choices[0].message.content
+assert gpt.responses.create(model="m", input="Hello").output_text
+with gpt.responses.stream(model="m", input="Hello") as stream:
+    assert stream.get_final_response().output_text
+assert claude.messages.create(**ask, max_tokens=9).content[0].text
+with claude.messages.stream(**ask, max_tokens=9) as stream:
+    assert stream.get_final_text()
+"""
+
+
+def program(text):
+    return [sys.executable, "-c", CALLER + text]
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch):
+    for name in os.environ.keys() - without_providers().keys():
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "calls.jsonl"
+
+
+def test_real_sdks_need_no_change_and_no_key_and_pass_by_a_proxy(log):
+    with loopback_server() as proxy:
+        proxies = dict.fromkeys(("http_proxy", "HTTPS_PROXY", "ALL_PROXY"), proxy.url)
+        arguments = ["record", "--output", log, "--keep-body", "--", sys.executable, "-c", SDKS]
+        done = run(*arguments, env=os.environ | proxies)
+    assert (done.returncode, done.stderr) == (0, f"samebytes: wrote 6 records to {log}\n")
+    assert proxy.received == []
+    records = records_in(log)
+    apis = [record["blocks"]["rules"].partition("/")[0] for record in records]
+    assert apis == ["chat", "chat", "responses", "responses", "anthropic", "anthropic"]
+    for record in records:
+        assert record["requested_model"] == "m"
+        assert all(record[name] for name in ("response_model", "response_id", "usage"))
+    assert command("verify", log).out == "6 calls: 6 match\n"
+    assert os.name != "posix" or log.stat().st_mode & 0o777 == 0o600
+
+
+def test_the_program_keeps_its_input_output_and_status(log):
+    script = "call(); print(input().upper(), sys.argv[1]); sys.exit(7)"
+    done = run("record", "--output", log, *program(script), "--forward", stdin="hello\n")
+    assert (done.returncode, done.stdout.split()) == (7, ["HELLO", "--forward"])
+
+
+def test_a_second_run_adds_the_same_record_but_for_its_time(log):
+    runs = [command("record", "--output", log, "--", *program("call()")) for _ in "ab"]
+    assert ["after those that it already held" in done.err for done in runs] == [False, True]
+    first, second = (record | {"time": None} for record in records_in(log))
+    assert first == second
+    assert first["url"] == "https://api.openai.com/v1/chat/completions"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (program(""), "no call reached the gateway: the program may set its base URL in code"),
+        (program("sys.exit(3)"), "no call reached the gateway: the command failed with status 3"),
+        (["no-such program"], "cannot start no-such program: .*give each word apart"),
+    ],
+    ids=["silent", "failed", "missing"],
+)
+def test_no_call_is_never_a_pass(words, reason):
+    with pytest.raises(Problem, match=reason):
+        run_behind_gateway(words, print, keep_body=False, forward=False)
+
+
+def test_a_log_that_cannot_be_opened_stops_it_before_the_program_starts(tmp_path):
+    done = run("record", "--output", tmp_path / "missing" / "log", "--", *program("print('ran')"))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "No such file" in done.stderr
+
+
+@posix_only
+def test_a_full_disk_fails_no_call_and_keeps_what_fitted(log):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+    script = "call('first'); call('long' * 1000); print(bool(call('no room')))"
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    done = run("record", "--output", log, "--", *program(script), preexec_fn=limit, env=environment)
+    assert (done.returncode, done.stdout) == (2, "True\n")
+    assert "the disk may be full" in done.stderr
+    assert "2 of 3 calls left no record" in done.stderr
+    assert '"requested_model":"first"' in log.read_text().splitlines()[0]
+
+
+def test_lines_of_output_and_errors_arrive_whole():
+    script = "os.write(1, b'out'); os.write(2, b'error\\n'); call(); os.write(1, b'put\\nlast')"
+    records, lines = [], []
+    status = run_behind_gateway(
+        program(script), records.append, keep_body=False, forward=False, on_output=lines.append
+    )
+    assert (status, len(records), sorted(lines)) == (0, 1, [b"error\n", b"last", b"output\n"])
+
+
+def test_a_failure_in_taking_the_output_ends_the_program():
+    def on_output(_line):
+        raise BrokenPipeError
+
+    endless = program("while True: print('line')")
+    with pytest.raises(BrokenPipeError):
+        run_behind_gateway(endless, print, keep_body=False, forward=False, on_output=on_output)
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("ending", "signals", "status", "models"),
+    [
+        ("", [], 0, ["m"]),
+        ("os.kill(os.getpid(), 9)", [], 137, ["m"]),
+        ("time.sleep(99)", ["SIGINT"], 130, ["m", "SIGINT"]),
+        ("time.sleep(99)", ["SIGTERM"], 143, ["m", "SIGTERM"]),
+        ("time.sleep(99)", ["SIGHUP", "SIGTERM"], 129, ["m"]),
+    ],
+    ids=["exit", "crash", "Ctrl-C", "SIGTERM", "ignored"],
+)
+def test_however_it_ends_no_process_is_left(log, ending, signals, status, models):
+    script = f"""
+for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    signal.signal(number, signal.SIG_IGN)
+subprocess.Popen(["sleep", "99"])  # it ignores them too, and holds our output open
+if {len(signals)} == 1:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: sys.exit(not call(signal.Signals(number).name)))
+call()
+print(flush=True)
+{ending}
+"""
+    words = [*SAMEBYTES, "record", "--output", log, "--", *program(script)]
+
+    with subprocess.Popen(words, stdout=subprocess.PIPE, preexec_fn=heed_signals) as process:
+        process.stdout.readline()
+        for name in signals:
+            process.send_signal(signal.Signals[name])
+        assert process.wait(PATIENCE) == status
+        assert select.select([process.stdout], [], [], 10)[0], "a process still holds the pipe"
+    assert [record["requested_model"] for record in records_in(log)] == models
