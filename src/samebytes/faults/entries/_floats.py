@@ -6,7 +6,7 @@ import struct
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
-from samebytes.faults.model.steps import Digits, digits_of, refuse
+from samebytes.faults.model.steps import Digits, digits_of, is_integer, refuse
 
 
 def significant(count: int, magnitude: float) -> Digits:
@@ -114,6 +114,38 @@ def decimal_pattern(spelling: str) -> str:
     digit, _, exponent = f"{number:.0e}".partition("e")
     sign = exponent[0] if number > 0 or exponent[0] == "-" else ""
     return f"{digit}e{sign}{exponent[1:].zfill(2)}"
+
+
+def exact_decimal(spelling: str) -> str:
+    """PostgreSQL's numeric: up to 131,072 digits before the point, and 16,383 after it."""
+    try:
+        number = Decimal(spelling)
+    except InvalidOperation:  # the exponent is too long
+        refuse()
+    exponent = int(number.as_tuple().exponent)
+    if not -16_383 <= exponent < 2**30 - 1 or (number and number.adjusted() >= 131_072):
+        refuse()
+    return f"{number or number.copy_abs():f}"
+
+
+def perl_integer(spelling: str) -> str | None:
+    """JSON::PP's arithmetic on a number's text gives an integer, unless a point prevents that."""
+    double = float(spelling)
+    if is_integer(spelling):
+        fits = len(spelling) <= 20 and -(2**63) <= int(spelling) < 2**64
+        return str(int(spelling)) if fits else None
+    is_integral = "." not in spelling or ("e" in spelling.lower() and abs(double) > 2**53)
+    fits = double.is_integer() and -(2**63) <= double < 2**64
+    return str(int(double)) if is_integral and fits else None
+
+
+def perl_string(spelling: str, usual: str | None) -> str | None:
+    """JSON::PP keeps a long integer as text, and takes a float for text if adding 0 respells it."""
+    if is_integer(spelling):
+        return f'"{spelling}"' if len(spelling) > 20 else usual
+    if 2**53 <= abs(double := float(spelling)) < 2**63 and perl_integer(spelling) is None:
+        return f'"{double:.15g}"'
+    return usual
 
 
 def overestimated(magnitude: float, usual: Digits) -> Digits:

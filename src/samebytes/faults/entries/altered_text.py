@@ -77,7 +77,7 @@ ENTRIES = [
         "STR-4",
         "A string ends at its first U+0000.",
         _alters(lambda text: text.partition("\0")[0]),
-        {"C": "Carry each string's length with it."},
+        {"Any": "Carry each string's length with it."},
     ),
     Fault(
         "canonicalizes-inside-strings",

@@ -6,6 +6,12 @@ from typing import Any
 from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 from samebytes.faults.model.steps import Number, refuse, utf16
 
+_EVERY = "Write every member that the text has, whatever its name or value."
+_APART = "Hold objects and arrays in different types."
+_APART_IN_PHP = (
+    "Start from `samebytes init php`. `json_decode` confuses objects with lists when it gives"
+    " arrays, and refuses a name that starts with NUL when it gives objects."
+)
 _WHOLE = {"Any": "Hash the whole body. To ignore a member, remove it before the call."}
 
 
@@ -70,6 +76,7 @@ ENTRIES = [
         "Members whose value is null are dropped.",
         _drops(lambda _, value: value is None),
         {
+            "Any": _EVERY,
             "Python": "Do not dump with `exclude_none=True`.",
             "Java": "In Gson, call `serializeNulls()`.",
         },
@@ -79,7 +86,7 @@ ENTRIES = [
         "DOC-3",
         "Members that are null, false, zero or empty are dropped.",
         _drops(lambda _, value: _is_zero_value(value)),
-        {"Go": "Canonicalize the body's bytes, not a struct with `omitempty`."},
+        {"Any": _EVERY, "Go": "Canonicalize the body's bytes, not a struct with `omitempty`."},
     ),
     Fault(
         "drops-empty-containers",
@@ -93,7 +100,10 @@ ENTRIES = [
         "KEY-4",
         "A member named __proto__ is dropped.",
         _drops(lambda name, _: name == "__proto__"),
-        {"JavaScript": "Write members straight to text, or copy them into `Object.create(null)`."},
+        {
+            "Any": "Treat `__proto__` like any other name.",
+            "JavaScript": "Write members straight to text, or copy into `Object.create(null)`.",
+        },
     ),
     Fault(
         "drops-empty-name",
@@ -107,7 +117,10 @@ ENTRIES = [
         "KEY-3",
         "Nested members are dropped unless the outermost object has their name.",
         wrap("document", _top_names_only),
-        {"JavaScript": "Do not pass the keys to `JSON.stringify`, where they are a filter."},
+        {
+            "Any": _EVERY,
+            "JavaScript": "Do not pass the keys to `JSON.stringify`, where they are a filter.",
+        },
     ),
     Fault(
         "drops-stream",
@@ -136,35 +149,38 @@ ENTRIES = [
         "DOC-3",
         "An empty object is written as [].",
         _swaps({"{}": "[]"}),
-        {"PHP": "Decode to objects, not to associative arrays."},
+        {"Any": _APART, "PHP": _APART_IN_PHP},
     ),
     Fault(
         "counted-object-as-array",
         "DOC-3",
         "An object whose names are 0, 1 and so on is written as an array.",
         wrap("document", _lists),
-        {"PHP": "Decode to objects, not to associative arrays."},
+        {"Any": _APART, "PHP": _APART_IN_PHP},
     ),
     Fault(
         "empty-array-as-object",
         "DOC-3",
         "An empty array is written as {}.",
         _swaps({"[]": "{}"}),
-        {"Lua": "Mark arrays with a metatable as you decode them."},
+        {"Any": _APART, "Lua": "Mark arrays with a metatable as you decode them."},
     ),
     Fault(
         "empty-array-as-null",
         "DOC-3",
         "An empty array is written as null.",
         _swaps({"[]": "null"}),
-        {"Go": "Copy into a slice from `make`; a nil slice is written as null."},
+        {
+            "Any": "Write an empty array as `[]`.",
+            "Go": "Copy into a slice from `make`; a nil slice is written as null.",
+        },
     ),
     Fault(
         "booleans-as-numbers",
         "DOC-3",
         "The values true and false are written as 1 and 0.",
         _swaps({"true": "1", "false": "0"}),
-        {"Python": "Test for `bool` before `int`."},
+        {"Any": "Write `true` and `false`.", "Python": "Test for `bool` before `int`."},
     ),
     Fault(
         "sorts-arrays",
@@ -199,13 +215,29 @@ ENTRIES = [
         "DOC-1",
         "The text null is refused, though other scalars are accepted.",
         wrap("document", lambda _, value: refuse() if value is None else value),
-        {"Java": "Write `null` before the traversal starts; an `ArrayDeque` cannot hold it."},
+        {
+            "Any": "Write `null` for it; it is a value like any other.",
+            "Java": "Write `null` before the traversal starts; an `ArrayDeque` cannot hold it.",
+        },
+    ),
+    Fault(
+        "refuses-names-starting-with-nul",
+        "KEY-4",
+        "A name that starts with U+0000 is refused.",
+        _drops(lambda name, _: name.startswith("\0") and refuse()),
+        {
+            "Any": "Hold an object's members in a map that takes any string as a name.",
+            "PHP": _APART_IN_PHP,
+        },
     ),
     Fault(
         "refuses-depth-past-64",
         "RULE-4",
         "Nesting past 64 containers is refused.",
         replace("too_deep", lambda depth: depth > 64),
-        {"Any": "Raise the limit to 100 or more.", "C#": "Set `MaxDepth`."},
+        {
+            "Any": "Raise the limit to 100 or more.",
+            "C#": "Set `MaxDepth` to 100 or more, both for reading and for writing.",
+        },
     ),
 ]

@@ -100,7 +100,10 @@ ENTRIES = [
         "CHAIN-2",
         "A category is lower-cased by Turkish rules, so I loses its dot.",
         replace("lower", lambda piece: _lower_each(piece, {"I": "\u0131", "\u0130": "i"})),
-        {"Java": "Pass `Locale.ROOT` to `toLowerCase`."},
+        {
+            "Any": "Lower-case each code point by itself, without regard to the locale.",
+            "Java": "Pass `Locale.ROOT` to `toLowerCase`, on one code point at a time.",
+        },
     ),
     Fault(
         "category-case-folded",

@@ -60,7 +60,7 @@ ENTRIES = [
         "CHAIN-3",
         "Categories that look like integers come first.",
         wrap("group", _indexes_first),
-        {"JavaScript": "Group in a `Map`, not in an object."},
+        {"Any": _LIST["Any"], "JavaScript": "Group in a `Map`, not in an object."},
     ),
     Fault(
         "groups-neighbours-only",
@@ -259,7 +259,10 @@ ENTRIES = [
         "CHAIN-6",
         "An empty chain is null, not an empty array.",
         wrap("chain_shape", lambda _, chain: chain or None),
-        {"Go": "Start from `[]Link{}`; a nil slice is written as null."},
+        {
+            "Any": "Answer with `[]`.",
+            "Go": "Start from `[]Link{}`; a nil slice is written as null.",
+        },
     ),
     Fault(
         "overwrites-reserved-category",

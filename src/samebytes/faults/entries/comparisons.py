@@ -42,7 +42,11 @@ ENTRIES = [
         "INV-1",
         "An empty previous chain is treated as null.",
         replace("previous", lambda chain: chain or None),
-        {"Python": "Test `previous is None`.", "Go": "Test `previous == nil`, not its length."},
+        {
+            "Any": "Test for null, not for emptiness.",
+            "Python": "Test `previous is None`.",
+            "Go": "Test `previous == nil`, not its length.",
+        },
     ),
     Fault(
         "compares-prefix-link",
@@ -142,7 +146,7 @@ ENTRIES = [
         "INV-4",
         "When no name differs, the answer is the empty string, not null.",
         replace("reason", lambda names: next(iter(names), "")),
-        {"Go": "Return a `*string`."},
+        {"Any": "Answer null; the empty string is a name.", "Go": "Return a `*string`."},
     ),
     Fault(
         "divergence-compares-names",
@@ -177,7 +181,7 @@ ENTRIES = [
         "DIV-2",
         "An index of 0 is left out of the answer.",
         wrap("report", lambda _, report: {k: v for k, v in report.items() if v != 0}),
-        {"Go": "Remove `omitempty` from the field."},
+        {"Any": "Always write `index`.", "Go": "Remove `omitempty` from the field."},
     ),
     Fault(
         "added-before-removed",

@@ -34,7 +34,9 @@ ENTRIES = [
         "Malformed UTF-8 becomes U+FFFD, and is not refused.",
         replace("decode", lambda data: data.decode(errors="replace")),
         {
+            "Any": _UTF8,
             "JavaScript": 'Decode with `new TextDecoder("utf-8", { fatal: true })`.',
+            "C#": "Refuse the input unless `Utf8.IsValid` accepts it.",
         },
     ),
     Fault(
@@ -42,7 +44,7 @@ ENTRIES = [
         "REF-5",
         "Each byte of malformed UTF-8 becomes U+FFFD, and the text is not refused.",
         replace("decode", _replace_each_byte),
-        {"Go": "Refuse the input unless `utf8.Valid` accepts it."},
+        {"Any": _UTF8, "Go": "Refuse the input unless `utf8.Valid` accepts it."},
     ),
     Fault(
         "invalid-utf8-replaced-by-sequence",
@@ -56,21 +58,24 @@ ENTRIES = [
         "REF-5",
         "Malformed UTF-8 becomes U+FFFD, one for each encoded surrogate, and is not refused.",
         replace("decode", lambda data: _SURROGATE.sub(b"\xff", data).decode(errors="replace")),
-        {"Java": "Decode with `UTF_8.newDecoder()`, not `new String`."},
+        {"Any": _UTF8, "Java": "Decode with `UTF_8.newDecoder()`, not `new String`."},
     ),
     Fault(
         "invalid-utf8-dropped",
         "REF-5",
         "Malformed UTF-8 is skipped, not refused.",
         replace("decode", lambda data: data.decode(errors="ignore")),
-        {"Python": 'Decode without `errors="ignore"`.'},
+        {"Any": _UTF8, "Python": 'Decode without `errors="ignore"`.'},
     ),
     Fault(
         "guesses-encoding",
         "REF-5",
         "UTF-16, UTF-32 and encoded surrogates are read as if they were allowed.",
         replace("decode", lambda data: data.decode(json.detect_encoding(data), "surrogatepass")),
-        {"Python": "Call `data.decode()` first; given bytes, `json.loads` guesses."},
+        {
+            "Any": "Decode the bytes as strict UTF-8 yourself, and parse the text.",
+            "Python": "Call `data.decode()` first; given bytes, `json.loads` guesses.",
+        },
     ),
     Fault(
         "decodes-as-latin-1",
@@ -85,7 +90,10 @@ ENTRIES = [
         "REF-1",
         "Any escape after a high surrogate is taken for the low half of a pair.",
         wrap("decode", lambda _, text: _PAIR.sub(_force_low_half, text)),
-        {"Ruby": "Check the pairs of surrogate escapes before `JSON.parse`."},
+        {
+            "Any": "Refuse a high surrogate unless the next escape is from DC00 to DFFF.",
+            "Ruby": "Check the pairs of surrogate escapes before `JSON.parse`.",
+        },
         in_parser=True,
     ),
 ]

@@ -2,11 +2,14 @@
 
 import re
 
+from samebytes.faults.entries._fixes import JSONTEXT_IN_GO
 from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 from samebytes.faults.model.steps import hex_escape, refuse
 
 _REFUSE = "Refuse a string that holds half of a surrogate pair."
 _AS_ITSELF = "Escape only the quotation mark, the backslash and characters below U+0020."
+_UNESCAPED_IN_PHP = "Pass both `JSON_UNESCAPED_UNICODE` and `JSON_UNESCAPED_LINE_TERMINATORS`."
+_BY_HAND_IN_CSHARP = "Write strings yourself; even `UnsafeRelaxedJsonEscaping` escapes too much."
 _NONCHARACTERS = {
     *range(0xFDD0, 0xFDF0),
     *range(0xFFFE, 0x110000, 0x10000),
@@ -30,9 +33,10 @@ ENTRIES = [
         "Characters outside ASCII are written as \\u escapes.",
         _hex_escapes(r"[^\x00-\x7f]"),
         {
+            "Any": _AS_ITSELF,
             "Python": "Pass `ensure_ascii=False`.",
-            "PHP": "Pass `JSON_UNESCAPED_UNICODE`.",
-            "C#": "Write strings yourself; every built-in encoder escapes too much.",
+            "PHP": _UNESCAPED_IN_PHP,
+            "C#": _BY_HAND_IN_CSHARP,
         },
     ),
     Fault(
@@ -41,9 +45,11 @@ ENTRIES = [
         "The characters <, > and & are written as \\u escapes.",
         _hex_escapes("[<>&]"),
         {
-            "Go": "Call `SetEscapeHTML(false)` on the encoder, or use an RFC 8785 library.",
+            "Any": _AS_ITSELF,
+            "Go": "Call `SetEscapeHTML(false)` on an encoder, and trim the line feed that it adds.",
             "Java": "In Gson, call `disableHtmlEscaping()`.",
             "Ruby": "Use `JSON.generate`, not Rails's `to_json`.",
+            "C#": _BY_HAND_IN_CSHARP,
         },
     ),
     Fault(
@@ -52,8 +58,9 @@ ENTRIES = [
         "U+2028 and U+2029 are written as \\u escapes.",
         _hex_escapes("[\u2028\u2029]"),
         {
+            "Any": _AS_ITSELF,
             "Go": "Use an RFC 8785 library; `encoding/json` always escapes these two.",
-            "PHP": "Pass `JSON_UNESCAPED_LINE_TERMINATORS`.",
+            "PHP": _UNESCAPED_IN_PHP,
         },
     ),
     Fault(
@@ -89,21 +96,25 @@ ENTRIES = [
         "STR-3",
         "The characters ' and = are written as \\u escapes.",
         _hex_escapes("['=]"),
-        {"Java": "In Gson, call `disableHtmlEscaping()`."},
+        {"Any": _AS_ITSELF, "Java": "In Gson, call `disableHtmlEscaping()`."},
     ),
     Fault(
         "escapes-quotes-and-plus",
         "STR-3",
         "Quotation marks of all three kinds, and +, are written as \\u escapes.",
         _hex_escapes("[\"'`+]"),
-        {"C#": "Write strings yourself; every built-in encoder escapes too much."},
+        {"Any": _AS_ITSELF + ' Write the mark as `\\"`.', "C#": _BY_HAND_IN_CSHARP},
     ),
     Fault(
         "escapes-slash",
         "STR-3",
         "The slash is written as \\/.",
         _writes({"/": "\\/"}),
-        {"PHP": "Pass `JSON_UNESCAPED_SLASHES`.", "Swift": "Add `.withoutEscapingSlashes`."},
+        {
+            "Any": _AS_ITSELF,
+            "PHP": "Pass `JSON_UNESCAPED_SLASHES`.",
+            "Swift": "Add `.withoutEscapingSlashes`.",
+        },
     ),
     Fault(
         "no-short-backspace-or-form-feed",
@@ -127,6 +138,13 @@ ENTRIES = [
         {"Any": "Write them as `\\u00` and two lower-case hex digits."},
     ),
     Fault(
+        "raw-line-feeds-and-tabs",
+        "STR-2",
+        "Line feeds, tabs and the other controls that have a short escape are not escaped.",
+        _writes({character: character for character in "\b\t\n\f\r"}),
+        {"Any": "Write `\\b`, `\\t`, `\\n`, `\\f` and `\\r`."},
+    ),
+    Fault(
         "host-language-escapes",
         "STR-2",
         "Control characters get escapes that JSON lacks, such as \\x00 and \\v.",
@@ -134,7 +152,10 @@ ENTRIES = [
             {chr(code): f"\\x{code:02x}" for code in (*range(7), *range(14, 32), 127)}
             | {"\a": "\\a", "\v": "\\v"}
         ),
-        {"Go": "Do not quote with `strconv.Quote` or `%q`."},
+        {
+            "Any": "Quote strings as STR-2 says, not with the language's own quoting function.",
+            "Go": "Do not quote with `strconv.Quote` or `%q`.",
+        },
     ),
     Fault(
         "upper-case-escapes",
@@ -144,7 +165,7 @@ ENTRIES = [
             "escape", lambda _, text: text.upper().replace("U", "u") if text[:2] == "\\u" else text
         ),
         {
-            "Any": "Format with `%04x`.",
+            "Any": "Write the four hex digits in lower case.",
             "Java": "In Jackson, disable `JsonWriteFeature.WRITE_HEX_UPPER_CASE`.",
         },
     ),
@@ -160,7 +181,10 @@ ENTRIES = [
         "STR-2",
         "A string that holds U+0000 is refused.",
         wrap("escape", lambda char, usual: refuse() if char == "\0" else usual),
-        {"Any": "Canonicalize before the value reaches jsonb or a C string."},
+        {
+            "Any": "Hold strings in a type that can carry U+0000.",
+            "SQL": "Canonicalize before the value reaches jsonb, which cannot hold U+0000.",
+        },
     ),
     Fault(
         "lone-surrogate-escaped",
@@ -168,6 +192,7 @@ ENTRIES = [
         "A lone surrogate is written back as an escape, not refused.",
         replace("lone_surrogate", hex_escape),
         {
+            "Any": _REFUSE,
             "JavaScript": "Throw unless `text.isWellFormed()`, for names too.",
             "Python": "Pass `ensure_ascii=False`, and encode the result as UTF-8.",
         },
@@ -177,7 +202,7 @@ ENTRIES = [
         "REF-1",
         "A lone surrogate becomes U+FFFD, and is not refused.",
         replace("lone_surrogate", lambda _: "\ufffd"),
-        {"Any": _REFUSE, "Go": "Parse with `jsontext`; `encoding/json` replaces it silently."},
+        {"Any": _REFUSE, "Go": JSONTEXT_IN_GO},
     ),
     Fault(
         "lone-low-surrogate-replaced",
@@ -191,7 +216,10 @@ ENTRIES = [
         "REF-1",
         "A lone surrogate becomes a question mark, and is not refused.",
         replace("lone_surrogate", lambda _: "?"),
-        {"Java": "Encode with `UTF_8.newEncoder()`, which throws where `getBytes` substitutes."},
+        {
+            "Any": _REFUSE,
+            "Java": "Encode with `UTF_8.newEncoder()`, which throws where `getBytes` substitutes.",
+        },
     ),
     Fault(
         "lone-surrogate-encoded",

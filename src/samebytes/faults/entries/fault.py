@@ -44,6 +44,7 @@ class Fault:
     fixes: Mapping[str, str]  # by language, or "Any"
     in_parser: bool = False  # the host's parser is to blame, though the clause is not about parsing
     sign: str | None = None  # a pattern that is in a fingerprint only if it may have this fault
+    searched: bool = True  # else the diagnosis names it only when it is already suspected
     origin: str = HYPOTHETICAL  # a library that we ran, or the address of a public report
 
     @property

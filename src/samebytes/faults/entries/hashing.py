@@ -7,6 +7,7 @@ import json
 from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 
 _SHA256 = {"Any": "Use SHA-256."}
+_PADDED = "Write each byte of the digest as two hex digits."
 _ONCE = {"Any": "Hash the canonical bytes themselves, once."}
 
 
@@ -54,7 +55,10 @@ ENTRIES = [
         "FP-1",
         "The hash's hex digits are upper case.",
         wrap("hash_text", lambda _, text: text.upper()),
-        {"Any": "Write lower-case hex.", "C#": "Use `Convert.ToHexStringLower`."},
+        {
+            "Any": "Write lower-case hex.",
+            "C#": "Use `Convert.ToHexStringLower`, which needs .NET 9.",
+        },
         sign="(^|[:-])[0-9]*[A-F][0-9A-F]*$",
     ),
     Fault(
@@ -70,7 +74,7 @@ ENTRIES = [
         "FP-1",
         "The hash loses its leading zeros.",
         replace("hash_text", lambda digest: digest.hex().lstrip("0")),
-        {"Java": "Use `HexFormat.of().formatHex`, not `BigInteger.toString(16)`."},
+        {"Any": _PADDED, "Java": "Use `HexFormat.of().formatHex`, not `BigInteger.toString(16)`."},
         sign=_hex_digits("56,63"),
     ),
     Fault(
@@ -78,7 +82,7 @@ ENTRIES = [
         "FP-1",
         "Bytes of the hash below 0x10 are written with one hex digit.",
         replace("hash_text", lambda digest: "".join(f"{byte:x}" for byte in digest)),
-        {"Any": "Format each byte with `%02x`.", "JavaScript": 'Add `.padStart(2, "0")`.'},
+        {"Any": _PADDED, "JavaScript": 'Add `.padStart(2, "0")`.'},
         sign=_hex_digits("41,63"),
     ),
     Fault(
@@ -94,7 +98,7 @@ ENTRIES = [
         "FP-1",
         "The hash is followed by the two spaces and hyphen that sha256sum prints.",
         wrap("hash_text", lambda _, text: f"{text}  -"),
-        {"Any": "Keep only the digits, as with `cut -c1-64`."},
+        {"Any": "Keep only the 64 digits.", "Shell": "Pipe through `cut -c1-64`."},
         sign="  -$",
     ),
     Fault(
@@ -116,7 +120,10 @@ ENTRIES = [
         "FP-1",
         "The canonical text is hashed as UTF-16, not UTF-8.",
         wrap("hashed", lambda _, data: _text(data).encode("utf-16-le")),
-        {"C#": "Use `Encoding.UTF8`, not `Encoding.Unicode`."},
+        {
+            "Any": "Encode the text as UTF-8 before you hash it.",
+            "C#": "Use `Encoding.UTF8`, not `Encoding.Unicode`.",
+        },
     ),
     Fault(
         "hashes-twice",

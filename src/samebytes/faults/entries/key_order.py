@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from functools import cmp_to_key
 
 from samebytes.faults.entries.fault import Fault, replace
 from samebytes.faults.model.steps import Members, Order, by_name, escape, same, utf8, utf16
 
+_UNITS = "Compare the names by their UTF-16 code units, as unsigned numbers."
+_NUMERIC = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*", re.ASCII)
 # The order in which the Unicode root collation puts ASCII's spaces, punctuation and symbols.
 _COLLATED = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327"
@@ -36,6 +39,13 @@ def _natural(name: str) -> list[object]:
     return [(len(r.lstrip("0")), r.lstrip("0")) if i % 2 else utf16(r) for i, r in enumerate(runs)]
 
 
+def _loosely(left: str, right: str) -> int:
+    """PHP's comparison of two keys: as numbers if both look like one, else as bytes."""
+    if _NUMERIC.fullmatch(left) and _NUMERIC.fullmatch(right):
+        return (float(left) > float(right)) - (float(left) < float(right))
+    return (left > right) - (left < right)
+
+
 def _indexes_first(members: Members) -> Members:
     def index(name: str) -> int:
         limit = 2**32 - 1
@@ -56,6 +66,7 @@ ENTRIES = [
         "Keys are sorted by code point, not UTF-16 unit.",
         replace("sort", by_name(str)),
         {
+            "Any": _UNITS,
             "Python": 'Sort with `key=lambda name: name.encode("utf-16-be")`.',
             "Go": "Compare `utf16.Encode([]rune(name))` with `slices.Compare`.",
             "Rust": "Compare with `a.encode_utf16().cmp(b.encode_utf16())`.",
@@ -88,7 +99,10 @@ ENTRIES = [
         "KEY-4",
         "Keys that look like integers come first, in numeric order.",
         replace("reorder", _indexes_first),
-        {"JavaScript": "Build the text from the sorted names; an object reorders them again."},
+        {
+            "Any": "Write the members straight from a sorted list of their names.",
+            "JavaScript": "Build the text from the sorted names; an object reorders them again.",
+        },
     ),
     Fault(
         "sorts-by-locale",
@@ -96,6 +110,7 @@ ENTRIES = [
         "Keys are sorted by a locale's collation.",
         replace("sort", by_name(_collated)),
         {
+            "Any": _UNITS,
             "JavaScript": "Call `sort()` with no comparator, not with `localeCompare`.",
             "C#": "Use `StringComparer.Ordinal`.",
         },
@@ -115,7 +130,10 @@ ENTRIES = [
         "KEY-1",
         "Shorter keys are sorted before longer ones.",
         replace("sort", by_name(lambda name: (len(utf8(name)), name))),
-        {"Any": "That is the order of jsonb and of canonical CBOR; sort again after reading."},
+        {
+            "Any": _UNITS,
+            "SQL": "That is the order of jsonb; canonicalize the value outside the database.",
+        },
     ),
     Fault(
         "sorts-numbers-naturally",
@@ -123,6 +141,16 @@ ENTRIES = [
         "Runs of digits in keys are compared as numbers.",
         replace("sort", by_name(_natural)),
         {"Any": "Use a plain comparison: `a10` comes before `a2`."},
+    ),
+    Fault(
+        "sorts-numeric-keys-by-value",
+        "KEY-4",
+        "Two keys that both look like numbers are compared by value, and others by code point.",
+        replace("sort", by_name(cmp_to_key(_loosely))),
+        {
+            "Any": _UNITS,
+            "PHP": "Pass `SORT_STRING` to `ksort`. Then mind `sorts-by-code-point`.",
+        },
     ),
     Fault(
         "sorts-escaped-keys",
@@ -143,27 +171,33 @@ ENTRIES = [
         "KEY-1",
         "Keys are sorted with a comma after each.",
         replace("sort", by_name(lambda name: utf16(name + ","))),
-        {"JavaScript": "Sort `Object.keys(o)`; `Object.entries(o).sort()` compares `name,value`."},
+        {
+            "Any": "Compare the names alone.",
+            "JavaScript": "Sort `Object.keys(o)`; sorting the entries compares `name,value`.",
+        },
     ),
     Fault(
         "sorts-little-endian",
         "KEY-1",
         "Keys are sorted by their UTF-16 bytes, low byte first.",
         replace("sort", by_name(lambda name: name.encode("utf-16-le", "surrogatepass"))),
-        {"Python": 'Encode the sort key as `"utf-16-be"`, not `"utf-16"`.'},
+        {"Any": _UNITS, "Python": 'Encode the sort key as `"utf-16-be"`, not `"utf-16"`.'},
     ),
     Fault(
         "sorts-signed-bytes",
         "KEY-1",
         "Keys are compared as signed bytes, so non-ASCII comes first.",
         replace("sort", by_name(lambda name: [byte ^ 0x80 for byte in utf8(name)])),
-        {"Java": "Use `String.compareTo`, which compares UTF-16 units."},
+        {"Any": _UNITS, "Java": "Use `String.compareTo`, which compares UTF-16 units."},
     ),
     Fault(
         "to-json-stops-sorting",
         "KEY-4",
         "An object with a member named toJSON is left unsorted.",
         replace("skips_sorting", _stringified_if_to_json),
-        {"JavaScript": 'Treat `toJSON` as a hook only when `typeof o.toJSON === "function"`.'},
+        {
+            "Any": "Treat `toJSON` like any other name.",
+            "JavaScript": 'Treat `toJSON` as a hook only when `typeof o.toJSON === "function"`.',
+        },
     ),
 ]

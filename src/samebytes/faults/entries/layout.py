@@ -20,6 +20,7 @@ ENTRIES = [
         "A space follows each comma and colon.",
         replace("separators", lambda _: (", ", ": ", "")),
         {
+            "Any": "Write a bare comma and a bare colon.",
             "Python": 'Pass `separators=(",", ":")`.',
             "SQL": "Do not hash the text of a jsonb value.",
         },
@@ -51,6 +52,7 @@ ENTRIES = [
         "A line feed is added after the canonical bytes.",
         wrap("encode", lambda _, data: data + b"\n"),
         {
+            "Any": "Write nothing after the value.",
             "Go": "Trim the line feed that `Encoder.Encode` adds.",
             "Shell": "Pipe from `printf %s`; `echo` and `jq` add a line feed.",
         },
@@ -60,7 +62,7 @@ ENTRIES = [
         "DOC-2",
         "The output starts with a byte order mark.",
         wrap("encode", lambda _, data: b"\xef\xbb\xbf" + data),
-        {"C#": "Write with `new UTF8Encoding(false)`."},
+        {"Any": "Write nothing before the value.", "C#": "Write with `new UTF8Encoding(false)`."},
     ),
     Fault(
         "encodes-as-latin-1",
@@ -74,7 +76,10 @@ ENTRIES = [
         "STR-3",
         "Characters outside ASCII become question marks.",
         replace("encode", lambda text: text.encode("ascii", "replace")),
-        {"Java": "Call `getBytes(StandardCharsets.UTF_8)`."},
+        {
+            "Any": "Name UTF-8 when you encode; do not use the platform's default.",
+            "Java": "Call `getBytes(StandardCharsets.UTF_8)`.",
+        },
     ),
     Fault(
         "encodes-surrogates-apart",

@@ -4,10 +4,14 @@ import re
 from functools import partial
 
 from samebytes.faults.entries import _floats
+from samebytes.faults.entries._fixes import RFC8785_IN_PYTHON
 from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 from samebytes.faults.model.steps import Numeral, is_integer
 
 _LIBRARY = "Write numbers with an RFC 8785 library, or follow the table in NUM-3."
+_IN_FULL = "Write every number below 1e21 in full."
+_SMALL_IN_FULL = "Write numbers down to 0.000001 in full."
+_FEWEST = "Write the fewest digits that read back as the same double."
 _SHORTEST = {
     "Any": "Start from the runtime's shortest round-trip digits, not from a fixed precision."
 }
@@ -36,7 +40,8 @@ ENTRIES = [
         "A whole number written as a float keeps its .0, as in 2.0 for 2.",
         wrap("number_text", _keep_point_zero),
         {
-            "Python": "Use `rfc8785.dumps`; `json.dumps` writes floats with `repr`.",
+            "Any": "Write a whole number with no fraction, however it was spelled.",
+            "Python": RFC8785_IN_PYTHON,
             "Ruby": "Format floats yourself; `Float#to_s` always writes a fraction.",
             "Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`.",
             "Java": "Use an RFC 8785 library, not `Double.toString`.",
@@ -57,7 +62,7 @@ ENTRIES = [
         "NUM-3",
         "An exponent is padded to two digits, as in 1e-07.",
         _rewrites(r"(e[+-])(\d)$", r"\g<1>0\2"),
-        {"Any": "Strip the exponent's leading zero.", "Python": "Use `rfc8785.dumps`, not `repr`."},
+        {"Any": "Strip the exponent's leading zero.", "Python": RFC8785_IN_PYTHON},
     ),
     Fault(
         "point-zero-before-exponent",
@@ -88,38 +93,45 @@ ENTRIES = [
         "NUM-3",
         "Exponent form starts at 1e16, not at 1e21.",
         replace("too_large", lambda numeral: numeral.point > 16),
-        {
-            "Any": "Write every number below 1e21 in full.",
-            "Python": "Use `rfc8785.dumps`, not `repr`.",
-        },
+        {"Any": _IN_FULL, "Python": RFC8785_IN_PYTHON},
+    ),
+    Fault(
+        "exponent-from-1e17",
+        "NUM-3",
+        "Exponent form starts at 1e17, not at 1e21.",
+        replace("too_large", lambda numeral: numeral.point > 17),
+        {"Any": _IN_FULL},
     ),
     Fault(
         "exponent-from-1e15",
         "NUM-3",
         "Exponent form starts at 1e15, not at 1e21.",
         replace("too_large", _from_1e15),
-        {"Any": "Write every number below 1e21 in full; `%.15g` does not."},
+        {"Any": _IN_FULL},
     ),
     Fault(
         "exponent-from-1e7",
         "NUM-3",
         "Exponent form starts at 1e7 for floats, not at 1e21.",
         replace("too_large", lambda n: n.point > (21 if is_integer(n.spelling) else 7)),
-        {"Java": "Use an RFC 8785 library, not `Double.toString`."},
+        {"Any": _IN_FULL, "Java": "Use an RFC 8785 library, not `Double.toString`."},
     ),
     Fault(
         "exponent-from-1e6",
         "NUM-3",
         "Exponent form starts at 1e6, not at 1e21.",
         replace("too_large", lambda numeral: numeral.point > 6),
-        {"Go": "Choose between the formats `'f'` and `'e'` yourself; `'g'` switches early."},
+        {
+            "Any": _IN_FULL,
+            "Go": "Choose between the formats `'f'` and `'e'` yourself; `'g'` switches early.",
+        },
     ),
     Fault(
         "exponent-after-15-zeros",
         "NUM-3",
         "Exponent form starts where over 15 zeros would end a number, not at 1e21.",
         replace("too_large", lambda numeral: numeral.point > len(numeral.digits) + 15),
-        {"jq": "No option changes this; canonicalize with an RFC 8785 library."},
+        {"Any": _IN_FULL, "jq": "No option changes this; canonicalize with an RFC 8785 library."},
     ),
     Fault(
         "no-exponent-when-large",
@@ -136,24 +148,24 @@ ENTRIES = [
         "NUM-3",
         "Exponent form starts below 0.0001, not below 0.000001.",
         replace("too_small", lambda numeral: numeral.point <= -4),
-        {
-            "Any": "Write numbers down to 0.000001 in full.",
-            "Python": "Use `rfc8785.dumps`, not `repr`.",
-        },
+        {"Any": _SMALL_IN_FULL, "Python": RFC8785_IN_PYTHON},
     ),
     Fault(
         "exponent-below-1e-5",
         "NUM-3",
         "Exponent form starts below 0.00001, not below 0.000001.",
         replace("too_small", lambda numeral: numeral.point <= -5),
-        {"Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`."},
+        {
+            "Any": _SMALL_IN_FULL,
+            "Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`.",
+        },
     ),
     Fault(
         "exponent-below-1e-3",
         "NUM-3",
         "Exponent form starts below 0.001, not below 0.000001.",
         replace("too_small", lambda numeral: numeral.point <= -3),
-        {"Java": "Use an RFC 8785 library, not `Double.toString`."},
+        {"Any": _SMALL_IN_FULL, "Java": "Use an RFC 8785 library, not `Double.toString`."},
     ),
     Fault(
         "no-exponent-when-small",
@@ -197,7 +209,10 @@ ENTRIES = [
         replace("digits", partial(_floats.significant, 15)),
         {
             **_SHORTEST,
-            "Perl": "Try `%.1g` to `%.17g` until the text reads back as the same double.",
+            "Perl": (
+                "Try `%.0e` to `%.16e`, each also with its last digit raised by one,"
+                " until the text reads back as the same double."
+            ),
         },
     ),
     Fault(
@@ -212,21 +227,28 @@ ENTRIES = [
         "NUM-2",
         "Some doubles get more digits than they need, as from Java before 19.",
         replace("digits", _floats.old_java),
-        {"Java": "Take the digits from Java 19 or later, or from Ryu, and write 5e-324 with one."},
+        {
+            "Any": _FEWEST,
+            "Java": "Take the digits from Ryu, or from Java 19 or later with 5e-324 mended.",
+        },
     ),
     Fault(
         "writes-at-least-two-digits",
         "NUM-2",
         "The smallest doubles get two digits where one would do, as in 4.9e-324 for 5e-324.",
         wrap("digits", lambda x, usual: _floats.significant(2, x) if len(usual[0]) == 1 else usual),
-        {"Java": "Where `Double.toString` gives two digits, see whether one reads back the same."},
+        {
+            "Any": _FEWEST,
+            "Java": "Where `Double.toString` gives two digits, see whether one reads back too.",
+        },
     ),
     Fault(
         "overestimates-subnormal-exponent",
         "NUM-2",
         "A few subnormals are refused or, like 1e-320, get a run of zeros and a larger exponent.",
         wrap("digits", _floats.overestimated),
-        {"Java": "Take the digits from Ryu, not from the `NumberDToA` class."},
+        {"Any": _FEWEST, "Java": "Take the digits from Ryu, not from the `NumberDToA` class."},
+        searched=False,  # only the two numbers that were seen are modelled
     ),
     Fault(
         "writes-exact-whole-doubles",
@@ -240,7 +262,20 @@ ENTRIES = [
         "NUM-2",
         "Numbers get at most seven decimal places, and only one digit if negative or extreme.",
         replace("no_double", _floats.decimal_pattern),
-        {"Java": "Write the double as ECMAScript does; no `DecimalFormat` pattern can."},
+        {
+            "Any": _LIBRARY,
+            "Java": "Write the double as ECMAScript does; no `DecimalFormat` pattern can.",
+        },
+    ),
+    Fault(
+        "writes-exact-decimals",
+        "NUM-1",
+        "Numbers keep every digit and trailing zero, and are written with no exponent.",
+        replace("no_double", _floats.exact_decimal),
+        {
+            "Any": "Read each number as a double, and write that.",
+            "SQL": "Do not hash the text of a jsonb value, whose numbers are exact decimals.",
+        },
     ),
     Fault(
         "keeps-number-spelling",

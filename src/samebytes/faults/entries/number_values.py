@@ -1,14 +1,20 @@
 """Numbers that are read wrongly, refused wrongly, or accepted though they are not finite."""
 
+import math
 import sys
 from collections.abc import Callable
 from decimal import Decimal, InvalidOperation
 
 from samebytes.faults.entries import _floats
+from samebytes.faults.entries._fixes import RFC8785_IN_PYTHON
 from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 from samebytes.faults.model.steps import is_integer, refuse
 
 _ROUND = "Convert every integer to a double before you write it."
+_NEAREST = "Read each number as the nearest double, with a reader that heeds every digit."
+_WITH_FRACTIONS = {
+    "Any": "Use an RFC 8785 library; the canonical JSON of OLPC and TUF has only integers."
+}
 _FINITE = "Refuse any number that is not finite."
 
 
@@ -49,7 +55,7 @@ ENTRIES = [
         "RULE-1",
         "Integers past 2^53 keep every digit, and are not rounded to a double.",
         _copies(_is_large_integer),
-        {"Any": _ROUND, "Python": "Parse with `parse_int=float`."},
+        {"Any": _ROUND, "Python": RFC8785_IN_PYTHON},
     ),
     Fault(
         "keeps-64-bit-integers",
@@ -66,11 +72,32 @@ ENTRIES = [
         {"Any": _ROUND},
     ),
     Fault(
+        "whole-numbers-as-64-bit-integers",
+        "RULE-1",
+        "Whole numbers that fit in 64 bits are written with every digit, even 9.3e18.",
+        replace("no_double", _floats.perl_integer),
+        {"Any": "Hold every number as a double, and pad its shortest digits with zeros."},
+    ),
+    Fault(
+        "quotes-large-numbers",
+        "NUM-1",
+        "Integers of over 20 characters, and some floats past 2^53, are written as strings.",
+        wrap("no_double", _floats.perl_string),
+        {"Any": "Read each number as a double, and keep it apart from strings by its type."},
+    ),
+    Fault(
+        "overflows-signed-64-bit-integers",
+        "NUM-1",
+        "Numbers that a signed 64-bit integer cannot hold all become -2^63.",
+        wrap("read_number", lambda _, x: -(2.0**63) if 2**63 <= abs(x) < math.inf else x),
+        {"Any": "Do not convert a double to an integer to write it."},
+    ),
+    Fault(
         "reads-floats-approximately",
         "NUM-1",
         "Long or extreme numbers are read as a neighbour of the nearest double.",
         replace("read_number", _floats.scaled),
-        {"Rust": "Turn on serde_json's `float_roundtrip` feature."},
+        {"Any": _NEAREST, "Rust": "Turn on serde_json's `float_roundtrip` feature."},
         in_parser=True,
     ),
     Fault(
@@ -78,7 +105,10 @@ ENTRIES = [
         "NUM-1",
         "Whole numbers wrap around at 2^63, so 18446744073709551615 becomes -1.",
         wrap("read_number", _as_long),
-        {"Java": "Read numbers with `getBigDecimal()`; `getLong()` keeps only the low 64 bits."},
+        {
+            "Any": _NEAREST,
+            "Java": "Read numbers with `getBigDecimal()`; `getLong()` keeps only the low 64 bits.",
+        },
         in_parser=True,
     ),
     Fault(
@@ -86,7 +116,10 @@ ENTRIES = [
         "NUM-1",
         "Digits after about the 60th are ignored, so a near tie rounds the wrong way.",
         replace("read_number", _floats.early_digits),
-        {"Ruby": "Parse with `decimal_class: BigDecimal`, and round the exact value yourself."},
+        {
+            "Any": _NEAREST,
+            "Ruby": "Parse with `decimal_class: BigDecimal`, and round the exact value yourself.",
+        },
         in_parser=True,
     ),
     Fault(
@@ -94,7 +127,7 @@ ENTRIES = [
         "NUM-5",
         "An exponent past 19999 is read as 19999.",
         wrap("read_number", _floats.capped_exponent),
-        {"Any": "Cancel the exponent against the number's zeros before `strtod` sees it."},
+        {"Any": "Cancel the exponent against the number's zeros before you convert it."},
         in_parser=True,
     ),
     Fault(
@@ -102,7 +135,10 @@ ENTRIES = [
         "NUM-5",
         "Digits past the 800th before the point do not count towards a number's size.",
         wrap("read_number", _floats.short_whole_part),
-        {"Go": "Respell such a number as `0.DIGITSeN` before `strconv.ParseFloat` sees it."},
+        {
+            "Any": _NEAREST,
+            "Go": "Respell such a number as `0.DIGITSeN` before `strconv.ParseFloat` sees it.",
+        },
         in_parser=True,
     ),
     Fault(
@@ -110,7 +146,10 @@ ENTRIES = [
         "NUM-5",
         "Zeros past the 768th digit count as more than zero, so a tie rounds up.",
         wrap("read_number", _floats.sticky_zeros),
-        {"Rust": "Read the number's text with `str::parse::<f64>`, not with serde_json."},
+        {
+            "Any": _NEAREST,
+            "Rust": "Read the number's text with `str::parse::<f64>`, not with serde_json.",
+        },
         in_parser=True,
     ),
     Fault(
@@ -138,21 +177,21 @@ ENTRIES = [
         "NUM-2",
         "Numbers are rounded to six decimal places.",
         wrap("read_number", lambda _, double: round(double, 6)),
-        {"Any": "Do not round, or format with `%f`."},
+        {"Any": "Do not round, or format to a fixed number of places."},
     ),
     Fault(
         "flushes-subnormals",
         "NUM-1",
         "Doubles below 2.2e-308 are read as zero.",
         wrap("read_number", lambda _, x: x * 0 if abs(x) < sys.float_info.min else x),
-        {"Any": "Keep subnormal doubles, though `strtod` reports a range error for them."},
+        {"Any": "Keep subnormal doubles, even where reading one reports a range error."},
     ),
     Fault(
         "refuses-large-integers",
         "RULE-1",
         "Integers past 2^53 - 1 are refused.",
         _refuses(lambda spelling, _: _is_large_integer(spelling)),
-        {"Any": _ROUND, "Python": "Parse with `parse_int=float` before `rfc8785.dumps`."},
+        {"Any": _ROUND, "Python": RFC8785_IN_PYTHON},
     ),
     Fault(
         "refuses-integers-past-64-bits",
@@ -160,6 +199,20 @@ ENTRIES = [
         "Integers that do not fit in 64 bits are refused.",
         _refuses(lambda text, x: _is_large_integer(text) and not _fits(text, 2**64)),
         {"Any": "Read every number as a double."},
+    ),
+    Fault(
+        "refuses-floats",
+        "NUM-1",
+        "A number with a point or an exponent is refused, even 2.0.",
+        _refuses(lambda spelling, _: not is_integer(spelling)),
+        _WITH_FRACTIONS,
+    ),
+    Fault(
+        "refuses-fractions",
+        "NUM-1",
+        "A number that is not whole is refused.",
+        _refuses(lambda _, double: math.isfinite(double) and not double.is_integer()),
+        _WITH_FRACTIONS,
     ),
     Fault(
         "refuses-underflow",
@@ -181,6 +234,13 @@ ENTRIES = [
         "A number past the largest double is written as Infinity, not refused.",
         replace("overflow", lambda double: "Infinity" if double > 0 else "-Infinity"),
         {"Any": _FINITE, "Python": "Pass `allow_nan=False`."},
+    ),
+    Fault(
+        "overflow-as-inf",
+        "REF-2",
+        "A number past the largest double is written as Inf, not refused.",
+        replace("overflow", lambda double: "Inf" if double > 0 else "-Inf"),
+        {"Any": _FINITE},
     ),
     Fault(
         "overflow-as-null",

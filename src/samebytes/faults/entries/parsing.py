@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
+from samebytes.faults.entries._fixes import JSONTEXT_IN_GO
 from samebytes.faults.entries.fault import Change, Fault, replace, wrap
 from samebytes.faults.model.perform import DECODER
 from samebytes.faults.model.steps import Members, escape, refuse
@@ -71,7 +72,7 @@ ENTRIES = [
         {
             "Any": "Refuse repeats while parsing; afterwards they are gone.",
             "Python": "Check for them in an `object_pairs_hook`.",
-            "Go": "Parse with `jsontext`, which refuses them.",
+            "Go": JSONTEXT_IN_GO,
             "Java": "In Jackson, enable `STRICT_DUPLICATE_DETECTION`.",
         },
     ),
@@ -87,7 +88,10 @@ ENTRIES = [
         "REF-3",
         "A repeated name is accepted when its earlier value is null.",
         replace("repeated", _overwrite_nulls),
-        {"Java": "Test with `containsKey`; `put` returns null for a null value too."},
+        {
+            "Any": "Test whether the name is present, not whether its value is null.",
+            "Java": "Test with `containsKey`; `put` returns null for a null value too.",
+        },
     ),
     Fault(
         "keeps-duplicates",
@@ -192,7 +196,7 @@ ENTRIES = [
         "REF-4",
         "Form feeds and vertical tabs are skipped before a number, and nowhere else.",
         _outside_strings(r"(?<![\v\f])[\v\f]++(?=[-+.\d])", lambda _: " "),
-        {"Any": "Check a number's grammar before `strtod`, which skips leading white space."},
+        {"Any": "Check a number's grammar before a conversion that skips leading white space."},
     ),
     Fault(
         "ignores-trailing-text",
@@ -200,6 +204,7 @@ ENTRIES = [
         "Whatever follows the first value is ignored.",
         wrap("repair", _first_value),
         {
+            "Any": "Refuse a text unless only white space follows its value.",
             "Go": "Use `json.Unmarshal`, or check for `io.EOF` after `Decode`.",
             "Java": "In Jackson, enable `FAIL_ON_TRAILING_TOKENS`.",
         },
@@ -209,14 +214,17 @@ ENTRIES = [
         "REF-4",
         "A NUL byte in the last line is taken for the end of the input.",
         wrap("repair", _cut_at_nul),
-        {"Any": "Give the parser the input's length; do not measure it with `strlen`."},
+        {"Any": "Give the parser the input's length; do not look for a NUL to find it."},
     ),
     Fault(
         "accepts-any-number-of-texts",
         "REF-4",
         "The input is read as a stream of texts, so none or several are accepted.",
         replace("texts", _each_text),
-        {"jq": "Pass `--slurp`, and filter with `if length == 1 then .[0] else error end`."},
+        {
+            "Any": "Refuse an input unless it holds exactly one value.",
+            "jq": "Pass `--slurp`, and filter with `if length == 1 then .[0] else error end`.",
+        },
     ),
     Fault(
         "empty-input-as-null",

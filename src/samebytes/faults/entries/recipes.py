@@ -8,7 +8,7 @@ from samebytes.faults.entries.catalogue import FAULTS, Names
 
 class Recipe(NamedTuple):
     name: str
-    language: str  # as in a fault's fixes; recipes of one language differ only in their options
+    language: str  # as in a fault's fixes
     faults: Names
 
 
@@ -24,6 +24,10 @@ _ASCII = "escapes-non-ascii escapes-delete lone-surrogate-escaped"
 _SPACES = "spaces-after-separators"
 _JAVASCRIPT = """integer-keys-first overflow-as-null lone-surrogate-escaped last-duplicate-wins
     invalid-utf8-replaced"""
+_OLPC = "sorts-by-code-point raw-control-characters raw-line-feeds-and-tabs last-duplicate-wins"
+_PHP = """sorts-numeric-keys-by-value point-zero-before-exponent exponent-from-1e17
+    exponent-below-1e-4 keeps-negative-float-zero keeps-signed-64-bit-integers caps-exponent
+    empty-object-as-array counted-object-as-array last-duplicate-wins"""
 
 RECIPES = [
     _recipe("Python's json.dumps(sort_keys=True)", "Python", _PYTHON, _ASCII, _SPACES),
@@ -69,6 +73,40 @@ RECIPES = [
         "sorts-by-code-point point-zero-before-exponent last-duplicate-wins accepts-comments",
         "accepts-unknown-escapes exponent-from-1e15 pairs-any-escape",
         "ignores-late-digits caps-exponent",
+    ),
+    _recipe(
+        "Python's securesystemslib",
+        "Python",
+        _OLPC,
+        "refuses-floats keeps-large-integers guesses-encoding",
+    ),
+    _recipe(
+        "Go's docker/go/canonical/json",
+        "Go",
+        _OLPC,
+        "refuses-fractions writes-exact-whole-doubles overflows-signed-64-bit-integers",
+        "lone-surrogate-replaced invalid-utf8-replaced-bytewise miscounts-long-whole-part",
+    ),
+    _recipe(
+        "C#'s System.Text.Json over sorted nodes",
+        "C#",
+        "keeps-number-spelling escapes-non-ascii escapes-html escapes-delete upper-case-escapes",
+        "escapes-quotes-and-plus refuses-depth-past-64 invalid-utf8-replaced",
+    ),
+    _recipe("PHP's json_encode after ksort", "PHP", _PHP, "escapes-non-ascii escapes-slash"),
+    _recipe("PHP's json_encode after ksort, unescaped", "PHP", _PHP, "escapes-line-separators"),
+    _recipe(
+        "Perl's JSON::PP, canonical",
+        "Perl",
+        "sorts-by-code-point writes-15-digits pads-exponent exponent-from-1e15 exponent-below-1e-4",
+        "whole-numbers-as-64-bit-integers quotes-large-numbers overflow-as-inf",
+        "last-duplicate-wins guesses-encoding",
+    ),
+    _recipe(
+        "PostgreSQL's jsonb::text",
+        "SQL",
+        _SPACES,
+        "sorts-by-length writes-exact-decimals refuses-nul last-duplicate-wins",
     ),
 ]
 
