@@ -184,8 +184,9 @@ def test_a_response_is_not_taken_for_a_request(read, response):
 def test_other_json_is_told_from_a_log(read):
     assert read('{\n  "name": "app",\n  "version": "1"\n}')[1] == [
         "log is not a log: line 1 holds an object of 2 members, with no request_fp, body, model, "
-        "messages or input; expected records with a request_fp or a body, or request bodies, as "
-        "JSON Lines or a JSON array; a batch; or a HAR file"
+        "messages, input or contents; expected records with a request_fp or a body, or request bodies, as "
+        "JSON Lines or a JSON array; a batch; a HAR file; a VCR cassette; or Bedrock's invocation "
+        "log"
     ]
 
 

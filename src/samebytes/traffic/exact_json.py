@@ -4,6 +4,7 @@ The reference's parser rounds big integers, and orjson's drops repeated names. H
 number is an exact int, however it was spelled, and nothing that the spec refuses is lost.
 """
 
+import gc
 import json
 import math
 import re
@@ -17,6 +18,9 @@ import orjson
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 
+# orjson sets aside many times the size of a text.
+MAX_QUICK_BYTES = 8 * 2**20
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 
 
@@ -53,12 +57,52 @@ DECODER = json.JSONDecoder(
 
 def decode(text: str | bytes) -> Any:
     """One JSON text. Its canonical form, or refusal, is the one that the reference gives."""
+    if (value := quickly(text)) is not None:
+        return value
     try:
         return DECODER.decode(
             text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig")
         )
     except (ValueError, RecursionError):
         return parse(text)  # which raises the refusal in the reference's words
+
+
+def quickly(text: str | bytes | bytearray) -> Any:
+    """What DECODER would read, by way of orjson. None if there is any doubt of that."""
+    if len(text) > MAX_QUICK_BYTES:
+        return None
+    try:
+        data = text.encode() if isinstance(text, str) else text
+        holder = [orjson.loads(data)]
+        written = orjson.dumps(holder)
+    except (ValueError, TypeError, MemoryError):
+        return None
+    # A member that a repeated name displaced takes its colon along. Only an escape adds one.
+    if _colons(data) != _colons(written) or _ESCAPED_COLON.search(data):
+        return None
+    return holder[0] if _made_whole(holder) else None
+
+
+def _colons(data: bytes | bytearray) -> int:
+    return len(data) - len(data.replace(b":", b""))  # three times as fast as count()
+
+
+def _made_whole(holder: list[Any]) -> bool:
+    """Turns whole floats into ints, in place. False if one is so large that digits may be lost."""
+    level: list[Any] = [holder]
+    # The elements and members' values of a whole level at once, with no loop in Python.
+    while below := gc.get_referents(*level):
+        if float in set(map(type, below)):
+            for parent in level:
+                kind = type(parent)
+                if kind is dict or kind is list:
+                    for key, item in parent.items() if kind is dict else enumerate(parent):
+                        if type(item) is float and item.is_integer():
+                            if abs(item) >= 2**53:
+                                return False
+                            parent[key] = int(item)
+        level = below
+    return True
 
 
 def after_space(text: str, position: int) -> int:

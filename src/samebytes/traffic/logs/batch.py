@@ -7,5 +7,4 @@ from samebytes.files.pointers import resolve
 
 def lines_in(document: Any) -> list[Any] | None:
     lines = resolve(document, "/requests")
-    is_batch = isinstance(lines, list) and "request_fp" not in document and "body" not in document
-    return lines if is_batch else None
+    return lines if isinstance(lines, list) and "body" not in document else None

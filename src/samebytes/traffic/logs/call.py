@@ -31,7 +31,7 @@ class Call:
     headers: list[tuple[str, str]] | None = field(default=None, repr=False)
     altered: str | None = None  # "redacted" or "cut"
     is_bare: bool = False
-    # Where it stands. A call in a batch or a HAR file has an entry, counted from 1.
+    # Where it stands. A call in a batch, a HAR file or a cassette has an entry, counted from 1.
     number: int = 0
     bad_lines_before: int = 0
     file: str = ""
@@ -59,7 +59,10 @@ class Call:
 class NotACall(Exception):
     """Says what was found instead, and quotes none of it."""
 
-    entry: int | None = None
+    def __init__(self, what: str, advice: str | None = None) -> None:
+        super().__init__(what)
+        self.advice = advice
+        self.entry: int | None = None
 
 
 def whole_number(value: Any) -> int | None:

@@ -5,46 +5,68 @@ from typing import Any
 
 from samebytes.files.printable import count
 from samebytes.reference.parse import RepeatedName
-from samebytes.traffic.logs import bare_bodies, batch, har, records
+from samebytes.traffic.logs import (
+    bare_bodies,
+    batch,
+    bedrock,
+    cassettes,
+    har,
+    litellm,
+    opentelemetry,
+    records,
+)
 from samebytes.traffic.logs.call import Call, NotACall
 from samebytes.traffic.providers import USUAL_BODY_MEMBERS
 
 EXPECTED = (
     "records with a request_fp or a body, or request bodies, as JSON Lines or a JSON array; "
-    "a batch; or a HAR file"
+    "a batch; a HAR file; a VCR cassette; or Bedrock's invocation log"
 )
 _KINDS = {str: "a string", list: "an array", bool: "a boolean", type(None): "null"}
 
-# Forms with one call to an object. Each gives None for an object that is not its own.
-_LINES = (records.read_line, bare_bodies.read_line)
+# What a form makes of a line or an entry. None is something that it passes over on purpose.
+_Read = Call | NotACall | None
+
+# Forms with one call to an object: how to tell one, and how to read it.
+_LINES: list[tuple[Callable[[dict[str, Any]], bool], Callable[[dict[str, Any], str], _Read]]] = [
+    (records.is_record, records.read_line),
+    (bedrock.takes, bedrock.read_line),
+    (litellm.takes, litellm.read_line),
+    (opentelemetry.takes, opentelemetry.read_line),
+    (records.has_body, records.read_line),
+    (bare_bodies.takes, bare_bodies.read_line),
+]
 
 
 def calls_in(value: Any, source: str = "") -> Iterator[Call | NotACall]:
     """The calls in one JSON value, whose text is `source`."""
-    for entries_in, read_entry in _LISTS:
-        if (entries := entries_in(value)) is not None:
-            for number, entry in enumerate(map(read_entry, entries), 1):
-                if entry is not None:
-                    entry.entry = number
-                    yield entry
-            return
-    yield _read_line(value, source)
+    if isinstance(value, dict) and not records.is_record(value):
+        for entries_in, read_entry in _LISTS:
+            if (entries := entries_in(value)) is not None:
+                for number, entry in enumerate(map(read_entry, entries), 1):
+                    if entry is not None:
+                        entry.entry = number
+                        yield entry
+                return
+    if (call := _read_line(value, source)) is not None:
+        yield call
 
 
-def _read_line(value: Any, source: str = "") -> Call | NotACall:
+def _read_line(value: Any, source: str = "") -> _Read:
     if isinstance(value, RepeatedName):
         return NotACall("an object that repeats a name")
     if not isinstance(value, dict):
         return NotACall(f"{_KINDS.get(type(value), 'a number')}, not an object")
-    for read in _LINES:
-        if (call := read(value, source)) is not None:
-            return call
+    for takes, read in _LINES:
+        if takes(value):
+            return read(value, source)
     members = count(len(value), "member")
     return NotACall(f"an object of {members}, with no request_fp, body, {USUAL_BODY_MEMBERS}")
 
 
 # Forms that list their calls: how to find the list, and how to read one of its entries.
-_LISTS: list[tuple[Callable[[Any], list[Any] | None], Callable[[Any], Call | NotACall | None]]] = [
+_LISTS: list[tuple[Callable[[Any], list[Any] | None], Callable[[Any], _Read]]] = [
     (har.entries_in, har.read_entry),
+    (cassettes.entries_in, cassettes.read_entry),
     (batch.lines_in, _read_line),
 ]

@@ -1,14 +1,21 @@
 """The JSON values in a piece of a log, one by one, so that a bad one does not cost the others."""
 
 import json
+import os
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import orjson
+
 from samebytes.reference.parse import MAX_DEPTH, MAX_TEXT_BYTES
-from samebytes.traffic.exact_json import DECODER, after_space
+from samebytes.traffic.exact_json import DECODER, MAX_QUICK_BYTES, after_space, quickly
 
 # Placing an error takes a pass over the text, so one piece gets only so many.
 MAX_ERRORS_A_PIECE = 100
+_MIN_QUICK_BYTES = 2**10  # below which the checks cost more than orjson saves
+_BEFORE_BODY = re.compile(rb'"body": ?(?=")')
+_STAND_IN = os.urandom(16).hex()
 
 
 class Found(NamedTuple):
@@ -27,6 +34,9 @@ def texts_in(piece: bytearray | None, line: int) -> Iterator[Found | Unreadable]
     if piece is None:
         yield Unreadable(line, f"more than the {MAX_TEXT_BYTES // 2**20} MiB that a line may hold")
         return
+    if found := _one_object(piece, line):
+        yield found
+        return
     try:
         text = piece.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -34,6 +44,35 @@ def texts_in(piece: bytearray | None, line: int) -> Iterator[Found | Unreadable]
         return
     piece.clear()
     yield from _values(text, line)
+
+
+def _one_object(piece: bytearray, line: int) -> Found | None:
+    """The usual line, sooner. None leaves it to `_values`."""
+    if not piece.startswith(b"{") or not _MIN_QUICK_BYTES <= len(piece) <= MAX_QUICK_BYTES:
+        return None
+    if (value := _around_its_body(piece)) is not None:
+        return Found(line, value, "")
+    value = quickly(piece)
+    return None if value is None else Found(line, value, piece.decode())
+
+
+def _around_its_body(piece: bytearray) -> dict[str, Any] | None:
+    """A record is mostly one string, in which orjson can lose nothing, so that is read apart.
+
+    Where it starts and ends is a guess, proved when it is one string and the rest an object
+    whose body is the stand-in.
+    """
+    name = _BEFORE_BODY.search(piece)
+    end = piece.rfind(b'}"') + 2 if name else 0
+    if not name or end <= name.end():
+        return None
+    try:
+        body = orjson.loads(memoryview(piece)[name.end() : end])
+        rest = DECODER.decode(f'{piece[: name.end()].decode()}"{_STAND_IN}"{piece[end:].decode()}')
+    except (ValueError, RecursionError, MemoryError):
+        return None
+    is_proved = isinstance(rest, dict) and rest.get("body") == _STAND_IN
+    return rest | {"body": body} if is_proved else None
 
 
 def _values(text: str, first_line: int) -> Iterator[Found | Unreadable]:

@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 from samebytes.files.problem import Problem
 from samebytes.files.reading import Named, label, opened
+from samebytes.traffic.logs import cassettes
 from samebytes.traffic.logs.call import Call, NotACall
 from samebytes.traffic.logs.forms import EXPECTED, calls_in
 from samebytes.traffic.logs.json_texts import Unreadable, texts_in
@@ -46,7 +47,7 @@ class Reader:
         for path in paths:
             try:
                 with opened(path) as file:
-                    for call in self._calls_of(self.unpacked(file, path), label(path)):
+                    for call in self.calls_of(self.unpacked(file, path), label(path)):
                         call.number = number = number + 1
                         yield call
             except Problem as problem:
@@ -61,18 +62,19 @@ class Reader:
             self._advance(self._bytes_read)
             yield chunk
 
-    def _calls_of(self, unpacked: Unpacked, name: str) -> Iterator[Call]:
+    def calls_of(self, unpacked: Unpacked, name: str) -> Iterator[Call]:
         # Until a call turns up this may be no log at all, which deserves one message, not many.
-        held: list[tuple[dict[str, Any], str]] = []
+        held: list[tuple[dict[str, Any], NotACall]] = []
         is_log, bad_lines = False, 0
         for line, entry in _entries(unpacked):
             if isinstance(entry, NotACall):
                 bad_lines += 1
-                held.append(({"file": name, "line": line, "entry": entry.entry}, str(entry)))
+                held.append(({"file": name, "line": line, "entry": entry.entry}, entry))
             is_log = is_log or isinstance(entry, Call)
             if is_log:
                 for place, what in held:
-                    self.complain(f"{where(place)}: skipped {what}")
+                    advice = f"; {what.advice}" if what.advice else ""
+                    self.complain(f"{where(place)}: skipped {what}{advice}")
                 held.clear()
             elif len(held) >= MAX_BAD_LINES_AT_START:
                 break
@@ -82,14 +84,32 @@ class Reader:
         if unpacked.damage:
             raise Problem(unpacked.damage)
         if held:
-            place, what = held[0]
+            place, what = next((each for each in held if each[1].advice), held[0])
             found = f"line {place['line']} holds {what}"
+            if what.advice:
+                raise Problem(f"{name}: {found}; {what.advice}")
             raise Problem(f"{name} is not a log: {found}; expected {EXPECTED}")
         if not is_log:
             raise Problem(f"{name} is empty, or lists no calls; expected {EXPECTED}")
 
 
 def _entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:
+    is_yaml = unpacked.starts_like(cassettes.YAML_START)
+    return _yaml_entries(unpacked) if is_yaml else _json_entries(unpacked)
+
+
+def _yaml_entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:
+    from samebytes.traffic.logs.yaml_entries import entries_of  # PyYAML is slow to import
+
+    for number, found in enumerate(entries_of(unpacked.chunks(), cassettes.LISTS), 1):
+        if isinstance(found, Unreadable):
+            yield found.line, NotACall(found.what)
+        elif (entry := cassettes.read_entry(found.value)) is not None:
+            entry.entry = number
+            yield found.line, entry
+
+
+def _json_entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:
     for first_line, piece in unpacked.pieces():
         for found in texts_in(piece, first_line):
             if isinstance(found, Unreadable):

@@ -8,14 +8,20 @@ from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment, whole_
 _TEXTS = ("request_fp", "template_version", "response_model", "case", "session", "url")
 
 
-def read_line(line: dict[str, Any], source: str) -> Call | NotACall | None:
-    body = line.get("params" if "custom_id" in line and "body" not in line else "body")
-    if "request_fp" in line or isinstance(body, str | dict | RepeatedName):
-        return _call(line, body, source)
-    return None
+def is_record(line: dict[str, Any]) -> bool:
+    return "request_fp" in line
 
 
-def _call(record: dict[str, Any], body: Any, source: str) -> Call | NotACall:
+def has_body(line: dict[str, Any]) -> bool:
+    return isinstance(_body_in(line), str | dict | RepeatedName)
+
+
+def _body_in(line: dict[str, Any]) -> Any:
+    return line.get("params" if "custom_id" in line and "body" not in line else "body")
+
+
+def read_line(record: dict[str, Any], source: str) -> Call | NotACall:
+    body = _body_in(record)
     texts: dict[str, Any] = {}
     for name in _TEXTS:
         value = record.get(name)

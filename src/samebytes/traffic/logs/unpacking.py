@@ -12,6 +12,7 @@ from samebytes.reference.parse import MAX_TEXT_BYTES
 
 CHUNK_BYTES = 128 * 2**10
 MAX_SWELLING = 256
+GZIP_START = b"\x1f\x8b"
 _HEAD_BYTES = 2**20
 _BLANK_LINES = re.compile(rb"\s*\n")
 # An object on a line of its own, and below it what could not follow it in one JSON text.
@@ -26,12 +27,18 @@ class Unpacked:
         self._name = name
         first = next(chunks, b"")
         chunks = chain([first], chunks)
-        self._rest = self._gunzipped(chunks) if first.startswith(b"\x1f\x8b") else chunks
+        self._rest = self._gunzipped(chunks) if first.startswith(GZIP_START) else chunks
         head = bytearray()
         while len(head) < _HEAD_BYTES and (chunk := next(self._rest, None)) is not None:
             head += chunk
         self._head = bytes(head).removeprefix(codecs.BOM_UTF8)
         refuse_utf16(self._head, name)
+
+    def starts_like(self, pattern: re.Pattern[bytes]) -> bool:
+        return pattern.match(self._head) is not None
+
+    def chunks(self) -> Iterator[bytes]:
+        return chain([self._head], self._rest)
 
     def whole(self) -> bytearray:
         text = bytearray(self._head)
@@ -50,7 +57,7 @@ class Unpacked:
         if start.startswith((b"{", b"[")) and b"\n" in start and not _JSON_LINES.search(start):
             yield 1, self.whole()
         else:
-            yield from _lines(chain([self._head], self._rest))
+            yield from _lines(self.chunks())
 
     def _gunzipped(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """Not the gzip module: unpacking ahead of the reader refuses a swelling file at once."""
