@@ -63,7 +63,7 @@ class Gateway:
         try:
             body = await caller.read()
         except Declined:
-            self.calls += _is_call(caller, None)
+            self.calls += 1  # for all we know
             raise
         exchange = self._exchange_for(caller, url, body)
         try:
@@ -80,7 +80,7 @@ class Gateway:
                 await asyncio.shield(loop.run_in_executor(self._scribe, self._keep, exchange))
 
     def _exchange_for(self, caller: Caller, url: httpx2.URL, body: bytes) -> Exchange | None:
-        if not _is_call(caller, body):
+        if not is_call(caller.named.get(b"content-type", b"").decode("latin-1"), body):
             return None
         self.calls += 1
         if caller.named.get(b"content-encoding", b"identity") != b"identity":
@@ -106,10 +106,6 @@ class Gateway:
         if warning not in self._said:
             self._said.add(warning)
             logger.warning("samebytes: %s", warning)
-
-
-def _is_call(caller: Caller, body: bytes | None) -> bool:
-    return is_call(caller.named.get(b"content-type", b"").decode("latin-1"), body)
 
 
 async def _stand_in(caller: Caller, url: httpx2.URL, exchange: Exchange | None) -> None:
