@@ -1,27 +1,38 @@
 """`samebytes verify`"""
 
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
+from samebytes.cli.excuses import accept_option, ignore_option
+from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
 from samebytes.cli.rows import Row, Rows, finish, reading, row_options, tally_line
-from samebytes.files.printable import clip, count
+from samebytes.files.printable import count
 from samebytes.files.problem import Problem
+from samebytes.traffic.explaining.excuses import Excuses
 from samebytes.traffic.logs.reader import where
 from samebytes.traffic.verify import Verifier
 
 
 @click.command()
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True)
-@click.option("--diagnose-all", is_flag=True, help="Seek the fault behind every mismatch (slow).")
+@accept_option
+@ignore_option
+@diagnose_all_option
 @row_options
 def verify(
-    logs: tuple[str, ...], diagnose_all: bool, as_json: bool, jsonl: bool, show_text: bool
+    logs: tuple[str, ...],
+    accept: frozenset[str],
+    ignore: tuple[str, ...],
+    diagnose_all: bool,
+    as_json: bool,
+    jsonl: bool,
+    show_text: bool,
 ) -> None:
-    """Check each logged request_fp against its body, and name the fault behind a wrong one.
+    """Check each logged request_fp against its body, and say what was hashed for a wrong one.
 
-    A log from a service in any language will do, if its records have both members.
+    A log from a service in any language will do, if its records have both members. Whether that
+    body is the one that was sent, only `audit` can tell.
 
     \b
     Example:
@@ -29,10 +40,22 @@ def verify(
     """
     rows = Rows(as_json, jsonl)
     with reading(logs) as reader:
-        verifier = Verifier(reader, diagnose_all, show_text)
+        verifier = Verifier(reader, Excuses(accept, ignore), diagnose_all, show_text)
         rows.print(verifier.rows(reader.calls(logs)), _lines)
-    summary, verdicts, checked = verifier.summary(), verifier.verdicts, verifier.checked
-    lines = [*_causes(summary), tally_line(verdicts, "call")]
+    summary = verifier.causes.summary() | {"excused": verifier.excused}
+    verdicts, checked = verifier.verdicts, verifier.checked
+    lines = list(cause_lines(summary))
+    if summary["undiagnosed"]:
+        lines.append(
+            f"To save time, diagnosis left out {summary['undiagnosed']:,} of the mismatches; "
+            "--diagnose-all takes them too."
+        )
+    if verdicts["match"]:
+        lines.append(
+            "If the logged body is the service's own object, a match proves nothing about what "
+            "was sent; `samebytes audit` checks that."
+        )
+    lines.append(tally_line(verdicts, "call"))
     if checked and verdicts["unchecked"]:
         lines.append("A call is unchecked when its record lacks request_fp or the body as sent.")
     rows.sum_up(reader, verdicts, lines if checked else [], **summary)
@@ -46,32 +69,13 @@ def verify(
 
 
 def _lines(row: Row) -> Iterator[str]:
+    if row["verdict"] == "match":
+        return
     lead = f"call {row['call']} ({where(row)}): {row['verdict']}"
     if row.get("reason") in ("redacted", "cut"):
         yield f"{lead}: the body was {row['reason']}"
-    if row["verdict"] != "mismatch":
-        return
-    otherwise = "no known fault gives this hash" if row["diagnosed"] else "not diagnosed"
-    yield f"{lead}: {', '.join(row['faults']) or otherwise}"
-    hidden = "something that is no digest; --show-text shows it"
-    yield f"  logged    {hidden if row['logged'] is None else clip(row['logged'], 200)}"
-    yield f"  expected  {row['expected'] or 'a refusal of the body: ' + row['refused']}"
-    if row["diagnosed"] and not row["faults"]:
-        yield "  If the body was redacted or cut for the log, set body_altered in its record."
-
-
-def _fix_in(language: str) -> str:
-    return "Fix" if language == "Any" else f"Fix in {language}"
-
-
-def _causes(summary: dict[str, Any]) -> Iterator[str]:
-    for name, fault in summary["faults"].items():
-        yield f"{name} ({count(fault['calls'], 'call')}): {fault['cause']}"
-        yield from (f"  {_fix_in(language)}: {fix}" for language, fix in fault["fixes"].items())
-    if summary["recipe"]:
-        yield f"Together these look like {summary['recipe']}."
-    if summary["undiagnosed"]:
-        yield (
-            f"To save time, diagnosis left out {summary['undiagnosed']:,} of the mismatches; "
-            "--diagnose-all takes them too."
-        )
+    if row["verdict"] == "mismatch":
+        yield f"{lead}: {cause_of(row)}"
+        yield from value_lines(row, "something that is no digest; --show-text shows it")
+        if row["looks_altered"]:
+            yield "  If the body was redacted or cut for the log, set body_altered in its record."

@@ -1,61 +1,73 @@
-"""Whether each logged fingerprint is that of its body, and which known faults explain it if not."""
+"""Whether each logged fingerprint is that of its body, and what was hashed if not."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from samebytes._fast import fingerprint, fingerprint_json
-from samebytes.faults.diagnosis.diagnose import Observation, diagnose
-from samebytes.faults.entries.catalogue import FAULTS
-from samebytes.faults.entries.recipes import recipe_behind
 from samebytes.reference.errors import InputError
+from samebytes.traffic.explaining.causes import DIGEST, OUR_LIMITS, Causes
+from samebytes.traffic.explaining.excuses import Excuses
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
+
+if TYPE_CHECKING:
+    from samebytes.traffic.explaining.explainer import Explainer
+    from samebytes.traffic.explaining.proof import Explanation
 
 VERDICTS = ("match", "mismatch", "unchecked")
 
 # A diagnosis costs a hundred times what a hash does, and one that finds nothing far more.
 MAX_DIAGNOSED_BYTES = 8 * 2**20
 MAX_UNEXPLAINED = 8
+EFFORT, FULL_EFFORT = 400_000, 4_000_000
 _LEAST_BYTES = 2**10
 
-_OUR_LIMITS = ("too-deep", "too-large")  # another implementation may accept these
-# Hex or base64, perhaps with an algorithm's name before it and what sha256sum prints after it.
-_DIGEST = re.compile(
-    r"(?ai)((sha|md|blake)[\w-]{1,6}[:=-])?([0-9a-f]{8,128}|[\w+/-]{43}=?)( +-)?\s{0,2}"
+# What loggers leave where they mask or shorten text.
+_MARKS_OF_ALTERING = (
+    b"redacted",
+    b"[filtered]",
+    b"[masked]",
+    b"truncated",
+    b"****",
+    b'..."',
+    b'\xe2\x80\xa6"',
 )
 
 
+def fingerprint_or_refusal(body: Any) -> tuple[str | None, str | None]:
+    try:
+        return (fingerprint_json if isinstance(body, str) else fingerprint)(body), None
+    except InputError as error:
+        return None, error.code
+
+
 class Verifier:
-    def __init__(self, reader: Reader, diagnose_all: bool, show_text: bool) -> None:
+    def __init__(
+        self, reader: Reader, excuses: Excuses, diagnose_all: bool, show_text: bool
+    ) -> None:
         self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
-        self.undiagnosed = 0
+        self.causes = Causes()
+        self.excused = 0
         self._reader = reader
+        self._excuses = excuses
         self._diagnose_all = diagnose_all
         self._show_text = show_text
-        self._faults: Counter[str] = Counter()
-        self._diagnoses: dict[int, tuple[str, ...]] = {}
+        self._diagnoses: dict[int, Explanation | None] = {}
         self._bytes_left = MAX_DIAGNOSED_BYTES
         self._unexplained_left = MAX_UNEXPLAINED
 
     def rows(self, calls: Iterable[Call]) -> Iterator[dict[str, Any]]:
         for call in calls:
-            row: dict[str, Any] = {"call": call.number, "verdict": "unchecked", "faults": []}
+            row = {"call": call.number, "verdict": "unchecked", "faults": [], "differences": []}
             row |= self._judge(call)
-            self.verdicts[row["verdict"]] += 1
+            self.verdicts[str(row["verdict"])] += 1
             yield row | call.place()
 
     @property
     def checked(self) -> int:
         return self.verdicts.total() - self.verdicts["unchecked"]
-
-    def summary(self) -> dict[str, Any]:
-        faults = {
-            name: {"calls": calls, "cause": FAULTS[name].cause, "fixes": dict(FAULTS[name].fixes)}
-            for name, calls in self._faults.most_common()
-        }
-        return {"faults": faults, "recipe": recipe_behind(faults), "undiagnosed": self.undiagnosed}
 
     def _judge(self, call: Call) -> dict[str, Any]:
         logged = call.request_fp
@@ -63,42 +75,59 @@ class Verifier:
             return {
                 "reason": call.altered or ("no-body" if logged is not None else "no-fingerprint")
             }
-        right, refusal = None, None
-        try:
-            right = (fingerprint_json if isinstance(call.body, str) else fingerprint)(call.body)
-        except InputError as error:
-            refusal = error.code
+        right, refusal = fingerprint_or_refusal(call.body)
         if logged == right:
             return {"verdict": "match"}
         if call.altered:
             return {"reason": call.altered}
-        if refusal in _OUR_LIMITS:
+        if refusal in OUR_LIMITS:
             self._reader.reject_body(call, str(refusal))
             return {"reason": "bad-body"}
-        faults = self._diagnosis(call.body_bytes(), logged)
-        self._faults.update(faults or ())
-        self.undiagnosed += faults is None
+        text, due = self._excuses.due(call.body_bytes(), right)
+        accepted = (faults for value, faults in self._excuses.accepted(text) if value == logged)
+        if (faults := () if logged == due else next(accepted, None)) is not None:
+            self.excused += 1
+            return {"verdict": "match", "faults": list(faults), "excused": True}
+        found, diagnosed = self._diagnosis(text, call.url, due is not None, logged)
         return {
             "verdict": "mismatch",
-            "faults": list(faults or ()),
-            "diagnosed": faults is not None,
+            **self.causes.members(found, diagnosed),
             # A service that logs the wrong variable here may have logged the prompt.
-            "logged": logged if self._show_text or _DIGEST.fullmatch(logged) else None,
-            "expected": right,
+            "logged": logged if self._show_text or DIGEST.fullmatch(logged) else None,
+            "expected": due,
             "refused": refusal,
+            "looks_altered": diagnosed and not found and _looks_altered(text, refusal),
         }
 
-    def _diagnosis(self, body: bytes, logged: str) -> tuple[str, ...] | None:
-        """None once the effort is spent."""
-        key = hash((body, logged))
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from samebytes.traffic.explaining.explainer import Explainer  # slow to load
+
+        return Explainer()
+
+    def _diagnosis(
+        self, text: bytes, url: str | None, has_fingerprint: bool, logged: str
+    ) -> tuple["Explanation | None", bool]:
+        """What was found, and whether there was still effort to look for it."""
+        from samebytes.traffic.explaining.explainer import Sent
+
+        key = hash((text, logged))
         if key in self._diagnoses:
-            return self._diagnoses[key]
-        affordable = len(body) <= self._bytes_left and self._unexplained_left > 0
+            return self._diagnoses[key], True
+        affordable = len(text) <= self._bytes_left and self._unexplained_left > 0
         if not (affordable or self._diagnose_all):
-            return None
-        [faults] = diagnose([Observation("fingerprint", body, logged)], suspects=set(self._faults))
+            return None, False
+        sent = Sent(text, url, has_fingerprint)
+        found = self._explainer.by_edits(
+            sent, {logged}, FULL_EFFORT if self._diagnose_all else EFFORT
+        ) or self._explainer.by_catalogue(sent, logged, self._diagnose_all)
         if affordable:
-            self._diagnoses[key] = faults
-            self._bytes_left -= max(len(body), _LEAST_BYTES)
-            self._unexplained_left -= not faults
-        return faults
+            self._diagnoses[key] = found
+            self._bytes_left -= max(len(text), _LEAST_BYTES)
+            self._unexplained_left -= not found
+        return found, True
+
+
+def _looks_altered(text: bytes, refusal: str | None) -> bool:
+    lower = text.lower()
+    return refusal == "invalid-json" or any(mark in lower for mark in _MARKS_OF_ALTERING)

@@ -1,0 +1,173 @@
+"""`samebytes audit`"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from samebytes.cli.excuses import accept_option, ignore_option
+from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
+from samebytes.cli.output import complain, json_option
+from samebytes.cli.record import forward_option
+from samebytes.cli.rows import Row, Rows, finish, reading
+from samebytes.files.printable import count
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label
+from samebytes.traffic.audit import Auditor
+from samebytes.traffic.auditing.logged_values import ValueFinder
+from samebytes.traffic.auditing.service_log import ServiceLog, values_in_file
+from samebytes.traffic.explaining.excuses import Excuses
+from samebytes.traffic.logs.reader import Reader
+
+_PROGRAMS = {
+    "JavaScript": "node npm npx pnpm yarn bun deno tsx jest vitest",
+    "Python": "python pytest uv poetry tox nox",
+    "Go": "go",
+    "Java": "java mvn mvnw gradle gradlew",
+    "Rust": "cargo",
+    "Ruby": "ruby bundle rake rspec",
+    "C#": "dotnet",
+    "PHP": "php phpunit composer",
+}
+_LANGUAGES = {name: language for language, names in _PROGRAMS.items() for name in names.split()}
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", metavar="[-- COMMAND...]", nargs=-1)
+@click.option("--log", metavar="FILE", help="The service's log. [default: the command's output]")
+@click.option("--sent", metavar="FILE", help="A capture of the calls, in place of a command.")
+@click.option(
+    "--name",
+    metavar="NAME",
+    default="request_fp",
+    show_default=True,
+    help="What the log calls the fingerprint.",
+)
+@forward_option
+@accept_option
+@ignore_option
+@diagnose_all_option
+@json_option
+@click.option("--jsonl", is_flag=True, help="Print one line of JSON a row.")
+def audit(
+    command: tuple[str, ...],
+    log: str | None,
+    sent: str | None,
+    name: str,
+    forward: bool,
+    accept: frozenset[str],
+    ignore: tuple[str, ...],
+    diagnose_all: bool,
+    as_json: bool,
+    jsonl: bool,
+) -> None:
+    """Check that each fingerprint a service logs is that of the body it sent.
+
+    The command runs behind a gateway on loopback, which gives stand-in replies, so no key is
+    needed. Its output goes to standard error. For a wrong fingerprint, this says what was hashed.
+
+    \b
+    Example:
+      samebytes audit -- npm test
+      samebytes audit --log service.log -- ./run-evals
+      samebytes audit --log service.log --sent capture.har
+    """
+    rows = Rows(as_json, jsonl)
+    _check_usage(command, log, sent, name, forward)
+    finder, excuses, status = ValueFinder(name), Excuses(accept, ignore), 0
+    if sent and log:
+        with reading([log, sent]) as reader:
+            auditor = Auditor(reader, excuses, diagnose_all)
+            auditor.note_logged(values_in_file(log, finder, reader))
+            for call in reader.calls([sent]):
+                auditor.note_call(call)
+        if not auditor.calls:
+            sys.exit(2)  # the reader has said why
+    else:
+        reader = Reader(complain)
+        auditor = Auditor(reader, excuses, diagnose_all)
+        status = _run(
+            command, forward, auditor, finder, ServiceLog(log, finder, reader) if log else None
+        )
+
+    rows.print(auditor.rows(), _lines)
+    program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
+    summary = auditor.causes.summary(_LANGUAGES.get(program)) | {"excused": auditor.excused}
+    lines = list(cause_lines(summary))
+    if summary["undiagnosed"]:
+        lines.append(
+            f"Diagnosis left out {summary['undiagnosed']:,} of the mismatches: it needs the body, "
+            "and without --diagnose-all it stops early to save time."
+        )
+    if not auditor.logged:
+        place = label(log) if log else "the command's output"
+        advice = "" if log else ", or its log with --log"
+        lines.append(f"No {name} was found in {place}. Give its name with --name{advice}.")
+    rows.sum_up(reader, auditor.verdicts, [*lines, _tally(auditor)], **summary)
+    if status:
+        raise Problem(f"the command failed with status {status}")
+    finish(reader, auditor.verdicts.total() > auditor.verdicts["match"])
+
+
+def _check_usage(
+    command: tuple[str, ...], log: str | None, sent: str | None, name: str, forward: bool
+) -> None:
+    slips = {
+        "give a command after --, or a capture with --sent": not command and not sent,
+        "give a command or --sent, not both": command and sent,
+        "--sent needs --log, the file that holds the logged fingerprints": sent and not log,
+        "--forward is for a command; with --sent nothing is sent": sent and forward,
+        "with a command, --log is the file that it writes": command and log == "-",
+        "--name is empty": not name.strip(),
+    }
+    if message := next((message for message, applies in slips.items() if applies), None):
+        raise click.UsageError(message)
+
+
+def _run(
+    command: tuple[str, ...],
+    forward: bool,
+    auditor: Auditor,
+    finder: ValueFinder,
+    log: ServiceLog | None,
+) -> int:
+    # Imported here, so that `--sent` need not load a server.
+    from samebytes.traffic.recording.command import run_behind_gateway
+
+    def on_output(line: bytes) -> None:
+        sys.stderr.buffer.write(line)
+        sys.stderr.buffer.flush()
+        if log is None:
+            auditor.note_logged(finder.values_in(line))
+
+    status = run_behind_gateway(
+        command, auditor.note_record, keep_body=True, forward=forward, on_output=on_output
+    )
+    if log is not None:
+        auditor.note_logged(log.new_values(len(auditor.calls)))
+    return status
+
+
+def _lines(row: Row) -> Iterator[str]:
+    verdict, logged = row["verdict"], row["logged"]
+    unshown = "something that is no digest" if row.get("no_digest") else "null"
+    case = f" (case {row['case']})" if "case" in row else ""
+    if verdict == "unsent":
+        yield f"unsent: {logged or unshown} was logged, and no call was sent for it"
+    elif verdict == "unlogged":
+        due = row["expected"] or f"null, as its body has no fingerprint ({row['refused']})"
+        yield f"call {row['call']}{case}: unlogged: expected {due}"
+    elif verdict == "mismatch":
+        yield f"call {row['call']}{case}: mismatch" + (f": {cause_of(row)}" if logged else "")
+        yield from value_lines(row, unshown)
+        if row["collides_with"]:
+            yield f"  Call {row['collides_with']} sent another body, and has the same value."
+
+
+def _tally(auditor: Auditor) -> str:
+    verdicts = auditor.verdicts
+    of_calls = ", ".join(f"{n:,} {name}" for name, n in verdicts.items() if n and name != "unsent")
+    unsent = f"; {count(verdicts['unsent'], 'logged value')} unsent" if verdicts["unsent"] else ""
+    return f"{count(verdicts.total() - verdicts['unsent'], 'call')}: {of_calls}{unsent}"

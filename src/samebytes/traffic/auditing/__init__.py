@@ -1,0 +1,1 @@
+"""The two sides of an audit, and how they are paired."""

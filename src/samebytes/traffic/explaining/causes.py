@@ -1,0 +1,58 @@
+"""The causes of a run's mismatches, as rows and summaries give them."""
+
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from samebytes.traffic.explaining.slips import SLIPS
+
+if TYPE_CHECKING:
+    from samebytes.traffic.explaining.proof import Explanation
+
+OUR_LIMITS = ("too-deep", "too-large")  # another implementation may accept these
+# Hex or base64, perhaps with an algorithm's name before it and what sha256sum prints after it.
+DIGEST = re.compile(
+    r"(?ai)((sha|md|blake)[\w-]{1,6}[:=-])?([0-9a-f]{8,128}|[\w+/-]{43}=?)( +-)?\s{0,2}"
+)
+
+
+class Causes:
+    def __init__(self) -> None:
+        self.undiagnosed = 0
+        self._faults: Counter[str] = Counter()
+        self._slips: Counter[str] = Counter()
+
+    def members(self, found: "Explanation | None", diagnosed: bool) -> dict[str, Any]:
+        """Counts one mismatch, and gives the members of its row."""
+        self.undiagnosed += not diagnosed
+        if found is None:
+            return {"differences": [], "faults": [], "slips": [], "diagnosed": diagnosed}
+        self._faults.update(found.faults)
+        self._slips.update(found.slips)
+        return {
+            "differences": [{"pointer": at, "kind": kind} for at, kind in found.differences],
+            "faults": list(found.faults),
+            "slips": list(found.slips),
+            "diagnosed": True,
+            **({} if found.part is None else {"part": found.part}),
+        }
+
+    def summary(self, language: str | None = None) -> dict[str, Any]:
+        faults, recipe = {}, None
+        if self._faults:  # a log that is right need not wait for the catalogue
+            from samebytes.faults.entries.catalogue import FAULTS
+            from samebytes.faults.entries.recipes import RECIPES, recipe_behind
+
+            faults = {
+                name: {"calls": n, "cause": FAULTS[name].cause, "fixes": dict(FAULTS[name].fixes)}
+                for name, n in self._faults.most_common()
+            }
+            recipe = recipe_behind(faults)
+            language = next((each.language for each in RECIPES if each.name == recipe), language)
+        return {
+            "faults": faults,
+            "slips": {s: {"calls": n, "cause": SLIPS[s]} for s, n in self._slips.most_common()},
+            "recipe": recipe,
+            "language": language,
+            "undiagnosed": self.undiagnosed,
+        }

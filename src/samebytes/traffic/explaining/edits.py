@@ -1,0 +1,303 @@
+"""The table of edits that lead from a body sent to a service's own object.
+
+A cost is about how many bits of surprise an edit holds. The search tries the least total first.
+"""
+
+import re
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+from samebytes.faults.entries.catalogue import FAULTS, Names
+from samebytes.faults.entries.recipes import RECIPES
+from samebytes.files.pointers import steps_of
+from samebytes.traffic.explaining.sampling import DATE
+from samebytes.traffic.providers.common.api import Body
+
+Member = tuple[str, Any]
+ABSENT: Any = object()
+NULLS, ZEROS, PART = "null-for-absent", "zero-for-absent", "part-only"
+
+_LIKELY_FAULTS = {
+    "keys-unsorted": 2,
+    "widens-32-bit-floats": 3,
+    "rounds-to-32-bit-floats": 3,
+    "drops-null-members": 3,
+    "drops-empty-members": 4,
+    "drops-cache-control": 4,
+    "sorts-top-level-only": 4,
+    "final-newline": 4,
+    "escapes-html": 5,
+    "integer-keys-first": 5,
+}
+# Each leaves out members at the top, which a `Choice` does for less.
+DROPPING_AT_TOP = ("drops-stream", "drops-user", "drops-metadata")
+_NOT_BY_MEMBER = {*DROPPING_AT_TOP, "drops-nested-names", "hashes-raw-input"}
+_SINGLE_FAULTS = [
+    fault.name
+    for fault in FAULTS.values()
+    if fault.searched
+    and fault.scope != "chain"
+    and not (fault.sign or fault.clause.startswith("REF") or fault.name in _NOT_BY_MEMBER)
+]
+_INITIALISMS = {"id", "url", "json", "api"}
+_MOST_NAMES = 40
+
+
+class Hints(NamedTuple):
+    """What the API, and the run's other calls, suggest that a service's own object holds."""
+
+    added_by_sdks: frozenset[str]
+    prompt_members: frozenset[str]
+    options: dict[str, Any]  # pointers with their zero values, the likeliest first
+    sent_elsewhere: Body  # members of other calls, with their zero values
+    other_names: dict[str, tuple[str, ...]]
+    model_in_path: Member | None
+
+
+class Edit(NamedTuple):
+    """A habit of the whole service: it rewrites every member, or writes them with faults."""
+
+    key: str  # the same from call to call
+    cost: int
+    slip: str | None = None
+    rewrite: Callable[[str, Any], Member] | None = None
+    faults: Names = frozenset()
+    group: str | None = None  # a service has at most one edit of a group
+    needs: str | None = None  # the key of another edit
+
+
+class Choice(NamedTuple):
+    """What stands for one member at the top."""
+
+    key: str
+    cost: int
+    slip: str | None
+    value: Any
+
+
+def edits_for(body: Body, hints: Hints) -> list[Edit]:
+    """In the order in which they apply. `body` may be a sample."""
+    return [
+        # A mode changes the choices.
+        Edit(NULLS, 2, group="mode"),
+        Edit(ZEROS, 3, group="mode"),
+        Edit(PART, 4, group="mode"),
+        *_removals(body),
+        *_fillings(hints),
+        *_emptyings(body),
+        *_renamings(body, hints),
+        *(Edit(r.name, 4, faults=r.faults, group="recipe") for r in RECIPES),
+        *(Edit(n, _LIKELY_FAULTS.get(n, 7), faults=frozenset({n})) for n in _SINGLE_FAULTS),
+    ]
+
+
+def choices_for(body: Body, hints: Hints, mode: str | None) -> dict[str, list[Choice]]:
+    found = {name: list(_for_sent(name, value, hints, mode)) for name, value in body.items()}
+    if mode in (NULLS, ZEROS):
+        usual = {p[1:]: zero for p, zero in hints.options.items() if p.count("/") == 1}
+        costs = {name: 2 + rank // 8 for rank, name in enumerate(usual)}
+        costs |= dict.fromkeys(hints.sent_elsewhere, 1)
+        for name, zero in (hints.sent_elsewhere | usual).items():
+            found.setdefault(name, list(_for_absent(name, zero, costs[name], mode)))
+    if hints.model_in_path:
+        name, model = hints.model_in_path
+        added = Choice(f"{name} from the path", 1, "model-from-path", model)
+        found.setdefault(name, [Choice(f"{name} absent", 0, None, ABSENT), added])
+    return found
+
+
+def _for_sent(name: str, value: Any, hints: Hints, mode: str | None) -> Iterator[Choice]:
+    by_sdk = name in hints.added_by_sdks
+    if mode == PART:
+        is_prompt = name in hints.prompt_members
+        yield Choice(f"{name} as sent", 0 if is_prompt else 2, None, value)
+        yield Choice(f"{name} not in the part", 2 if is_prompt else 0, PART, ABSENT)
+        return
+    yield Choice(f"{name} as sent", 0, None, value)
+    slip = "added-by-sdk" if by_sdk else "left-out"
+    yield Choice(f"{name} removed", 1 if by_sdk else 5, slip, ABSENT)
+    if by_sdk and mode:
+        unset = None if mode == NULLS else _go_zero(zero_of(value))
+        yield Choice(f"{name} not yet set, {mode}", 1, slip, unset)
+    elif by_sdk and value is True:
+        yield Choice(f"{name} false", 3, slip, False)
+    if type(value) is float:
+        with suppress(OverflowError):
+            single = _single(value)
+            shortest = next(x for n in range(9) if _single(x := float(f"{value:.{n}e}")) == single)
+            yield Choice(f"{name} widened", 4, "32-bit-float", single)
+            yield Choice(f"{name} narrowed", 4, "32-bit-float", shortest)
+    if type(value) is list and len(value) > 1:
+        yield Choice(f"{name} without its first", 6, "left-out", value[1:])
+        yield Choice(f"{name} without its last", 7, "left-out", value[:-1])
+    if type(value) is dict:
+        yield Choice(f"{name} emptied", 7, "value-as-object", {})
+
+
+def _for_absent(name: str, zero: Any, cost: int, mode: str) -> Iterator[Choice]:
+    yield Choice(f"{name} absent", 0, None, ABSENT)
+    is_container = isinstance(zero, list | dict)
+    yield Choice(f"{name} null", cost + (mode == ZEROS and not is_container), NULLS, None)
+    if mode == ZEROS and zero is not None:
+        yield Choice(f"{name} zero", cost + is_container, ZEROS, zero)
+
+
+def zero_of(value: Any) -> Any:
+    return type(value)()
+
+
+def _go_zero(zero: Any) -> Any:
+    """A slice or a map that was never set is written as null."""
+    return None if isinstance(zero, list | dict) else zero
+
+
+def _single(number: float) -> float:
+    return float(struct.unpack("<f", struct.pack("<f", number))[0])
+
+
+def _objects(rewrite: Callable[[Body], Body], levels: float = float("inf")) -> Callable[[Any], Any]:
+    """Rewrites the objects in a value, so many levels of objects down."""
+
+    def walk(value: Any, left: float) -> Any:
+        if type(value) is list:
+            return [walk(item, left) for item in value]
+        if type(value) is dict and left > 0:
+            return {name: walk(item, left - 1) for name, item in rewrite(value).items()}
+        return value
+
+    return partial(walk, left=levels)
+
+
+def _in_values(walk: Callable[[Any], Any]) -> Callable[[str, Any], Member]:
+    return lambda name, value: (name, walk(value))
+
+
+def _nested(value: Any, depth: int = 0) -> Iterator[tuple[int, str, Any]]:
+    if type(value) is list:
+        for item in value:
+            yield from _nested(item, depth)
+    elif type(value) is dict:
+        for name, item in value.items():
+            yield depth, name, item
+            yield from _nested(item, depth + 1)
+
+
+def _at(pointer: str, rewrite: Callable[[Body], Body]) -> Callable[[str, Any], Member]:
+    """Rewrites the objects that hold what a pointer names. A step `*` is every element."""
+    top, *steps, _ = steps_of(pointer)
+
+    def walk(value: Any, steps: list[str]) -> Any:
+        if not steps:
+            return rewrite(value) if type(value) is dict else value
+        if type(value) is list and steps[0] == "*":
+            return [walk(item, steps[1:]) for item in value]
+        if type(value) is dict and steps[0] in value:
+            return value | {steps[0]: walk(value[steps[0]], steps[1:])}
+        return value
+
+    return lambda name, value: (name, walk(value, steps) if name == top else value)
+
+
+def _less(unwanted: str, members: Body) -> Body:
+    return {name: value for name, value in members.items() if name != unwanted}
+
+
+def _removals(body: Body) -> Iterator[Edit]:
+    inner = sorted((depth, name) for depth, name, _ in _nested(body) if depth)
+    in_options = {name for value in body.values() if type(value) is dict for name in value}
+    for name in list(dict.fromkeys(name for _, name in inner))[:_MOST_NAMES]:
+        rewrite = _in_values(_objects(partial(_less, name)))
+        yield Edit(f"every {name} removed", 6 if name in in_options else 8, "left-out", rewrite)
+    # JSON.stringify(body, Object.keys(body).sort())
+    filtered = _objects(lambda members: {n: v for n, v in members.items() if n in body})
+    fault = frozenset({"drops-nested-names"})
+    yield Edit("drops-nested-names", 4, None, _in_values(filtered), fault)
+
+
+def _fillings(hints: Hints) -> Iterator[Edit]:
+    for mode, filler in ((NULLS, lambda _: None), (ZEROS, _go_zero)):
+        yield Edit(
+            f"like its siblings, {mode}", 2, mode, partial(_like_siblings, filler), needs=mode
+        )
+        for pointer, zero in hints.options.items():
+            if pointer.count("/") > 1:
+                default = {steps_of(pointer)[-1]: filler(zero)}
+                rewrite = _at(pointer, partial(_with_defaults, default))
+                yield Edit(f"{pointer} {mode}", 3, mode, rewrite, needs=mode)
+
+
+def _with_defaults(defaults: Body, members: Body) -> Body:
+    return members | {name: value for name, value in defaults.items() if name not in members}
+
+
+def _like_siblings(filler: Callable[[Any], Any], name: str, value: Any) -> Member:
+    """The elements of an array are of one type, so each has the members that any has."""
+    if type(value) is not list or any(type(item) is not dict for item in value):
+        return name, value
+    defaults = {key: filler(zero_of(each)) for item in value for key, each in item.items()}
+    if len(defaults) > _MOST_NAMES:
+        return name, value
+    return name, [_with_defaults(defaults, item) for item in value]
+
+
+def _is_date(value: Any) -> bool:
+    return type(value) is str and DATE.fullmatch(value) is not None
+
+
+def _emptied(is_meant: Callable[[str, Any], bool], name: str, value: Any) -> Member:
+    if is_meant(name, value):
+        return name, {}
+    if type(value) is list:
+        return name, [_emptied(is_meant, name, item)[1] for item in value]
+    if type(value) is dict:
+        return name, dict(_emptied(is_meant, *member) for member in value.items())
+    return name, value
+
+
+def _emptyings(body: Body) -> Iterator[Edit]:
+    def named(only: str, test: Callable[[Any], bool]) -> Callable[[str, Any], Member]:
+        return partial(_emptied, lambda name, value: name == only and test(value))
+
+    def is_url(value: Any) -> bool:
+        return type(value) is str and value.startswith(("http://", "https://"))
+
+    yield Edit("dates", 2, "date-as-object", partial(_emptied, lambda _, value: _is_date(value)))
+    for test, slip, cost in ((_is_date, "date-as-object", 4), (is_url, "value-as-object", 6)):
+        names = dict.fromkeys(name for _, name, value in _nested(body) if test(value))
+        for name in list(names)[:_MOST_NAMES]:
+            yield Edit(f"every {name}, {slip}", cost, slip, named(name, test))
+
+
+def _camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])_([a-z])", lambda found: found[1].upper(), name)
+
+
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])[A-Z]", lambda found: "_" + found[0].lower(), name)
+
+
+def _go_case(name: str) -> str:
+    words = _snake_case(name).split("_")
+    return "".join(word.upper() if word in _INITIALISMS else word.capitalize() for word in words)
+
+
+def _renamed(rename: Callable[[str], str], levels: float) -> Callable[[str, Any], Member]:
+    walk = _objects(lambda members: {rename(n): v for n, v in members.items()}, levels - 1)
+    return lambda name, value: (rename(name), walk(value) if levels > 1 else value)
+
+
+def _renamings(body: Body, hints: Hints) -> Iterator[Edit]:
+    def one(old: str, new: str, cost: int) -> Edit:
+        rewrite = _renamed(lambda name: new if name == old else name, 1)
+        return Edit(f"{old} as {new}", cost, "renamed", rewrite, group=f"the name of {old}")
+
+    for name in list(body)[:_MOST_NAMES]:
+        yield from (one(name, other, 4) for other in hints.other_names.get(name, ()))
+        yield from (one(name, new, 7) for new in (_camel_case(name), _snake_case(name)))
+    for rename, cost in ((_camel_case, 3), (_snake_case, 3), (_go_case, 4)):
+        for levels, more in ((1, 0), (2, 0), (3, 1), (float("inf"), 1)):
+            rewrite = _renamed(rename, levels)
+            yield Edit(f"{rename.__name__} {levels}", cost + more, "renamed", rewrite, group="case")
