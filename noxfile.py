@@ -9,6 +9,10 @@ from tempfile import TemporaryDirectory
 import nox
 
 ROOT = Path(__file__).resolve().parent
+# The tests start thousands of processes, and each would compile its imports again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+nox.options.default_venv_backend = "uv|virtualenv"
+
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
 PYTEST = ("pytest", "--numprocesses", "auto", "--dist", "worksteal")
 LEANING_ON_DEPENDENCIES = (
@@ -53,7 +57,14 @@ def types(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """pytest. Arguments after -- go to it."""
     session.install(*group("test"), "-e", ".")
-    session.run(*PYTEST, *session.posargs)
+    session.run(*PYTEST, "--ignore", "tests/recipes", *session.posargs)
+
+
+@nox.session
+def recipes(session: nox.Session) -> None:
+    """The manual's recipes for other people's frameworks, and the SDKs that only they need."""
+    session.install(*group("recipes"), "-e", ".")
+    session.run(*PYTEST, "tests/recipes")
 
 
 @nox.session
@@ -69,6 +80,7 @@ def oldest(session: nox.Session) -> None:
 def wheel(session: nox.Session) -> None:
     """Install the built wheel, and then a git URL, and use each away from the checkout."""
     with TemporaryDirectory() as folder, session.chdir(folder):
+        session.install("pip")
         session.run("pip", "wheel", "--quiet", "--no-deps", str(ROOT))
         session.install(*group("pinned"), *map(str, Path().glob("*.whl")))
         session.run("samebytes", "check", "--strict", "--reference", "--report", "report.json")
@@ -122,5 +134,5 @@ def peers(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Measure what docs/performance.md reports. Name scripts after -- to run only those."""
     session.install(*group("bench"), ".")
-    for name in session.posargs or ("fingerprints", "scaling", "validator", "traffic"):
+    for name in session.posargs or ("fingerprints", "scaling", "validator", "traffic", "recording"):
         session.run("python", f"tests/benchmarks/{name}.py")

@@ -11,7 +11,7 @@ from samebytes.reference.chain import prefix_chain
 from samebytes.reference.compare import divergence, invalidation_reason
 from samebytes.reference.errors import InputError
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "InputError",
