@@ -31,6 +31,7 @@ await client.chat.completions
   .stream({
     model: "gpt-4o-mini",
     messages: [{ role: "user", content: "Count to three." }],
+    stream_options: { include_usage: true },
   })
   .finalChatCompletion();
 

@@ -50,7 +50,10 @@ public final class CanonicalJson {
     } catch (StreamConstraintsException e) {
       throw new RefusalException("too-deep", e.getOriginalMessage(), e); // RULE-4
     } catch (JacksonException e) {
-      throw new RefusalException("invalid-json", e.getOriginalMessage(), e); // REF-4
+      // REF-4, and REF-1 in a name, which Jackson checks itself.
+      String reason = e.getOriginalMessage();
+      boolean lone = reason.startsWith("Broken surrogate") || reason.startsWith("Unexpected low");
+      throw new RefusalException(lone ? "lone-surrogate" : "invalid-json", reason, e);
     }
   }
 
