@@ -1,17 +1,14 @@
-"""Prints how fast `verify` and `cache` read a log, in how much memory, and what recording costs.
+"""Prints how fast `verify`, `cache` and `drift` read a log, and in how much memory.
 
 Speeds are by CPU time and leave out start-up, which is measured on a log of one call.
 """
 
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import httpx2
 from workloads import request
 
 import samebytes
@@ -56,13 +53,11 @@ def write_log(path, bodies):
         for session, text in bodies:
             record = {"request_fp": samebytes.fingerprint_json(text), "session": str(session)}
             print(json.dumps(record | {"body": text}), file=file)
-    return path.stat().st_size
 
 
-def measure(command, path):
-    done = subprocess.run(
-        [sys.executable, "-c", MEASURED, command, "--jsonl", path], capture_output=True, text=True
-    )
+def measure(command, *paths):
+    arguments = [sys.executable, "-c", MEASURED, command, "--jsonl", *paths]
+    done = subprocess.run(arguments, capture_output=True, text=True)
     if done.returncode not in (0, 1):
         sys.exit(done.stderr)
     seconds, peak = done.stderr.split()
@@ -72,44 +67,30 @@ def measure(command, path):
 def reading(folder):
     print("| Command | Log | Size, MB | CPU, s | MB/s | Peak memory, MB |")
     print("|---|---|--:|--:|--:|--:|")
-    log = folder / "log.jsonl"
-    write_log(log, conversations(1))
-    start_up = {command: measure(command, log)[0] for command in ("verify", "cache")}
-    for bodies, commands in ((conversations, ("verify", "cache")), (timestamps, ("cache",))):
-        for calls in (CALLS, 10 * CALLS):
-            size = write_log(log, bodies(calls)) / 1e6
-            for command in commands:
-                seconds, peak = measure(command, log)
-                speed = size / (seconds - start_up[command])
-                memory = f"{peak / 1e6:.0f}" if peak else "-"
-                kind = "every call breaks" if bodies is timestamps else "intact"
-                cells = f"{size:.0f} | {seconds:.2f} | {speed:.0f} | {memory}"
-                print(f"| `{command}` | {calls:,} calls, {kind} | {cells} |")
-
-
-def call_time(client, body):
-    start = time.thread_time()
-    client.post("http://localhost/v1/messages", content=body)
-    return time.thread_time() - start
-
-
-def recording(folder):
-    def answer(_request):
-        return httpx2.Response(200, content=iter([b'{"model":"m","usage":{"input_tokens":1}}']))
-
-    print("\n| Recorder, to a file | Body, KB | CPU added to a call, ms |")
-    print("|---|--:|--:|")
-    for scale in (1, 10):
-        body = json.dumps(request(20 * scale, 80 * scale, 800)).encode()
-        for keep_body in (False, True):
-            plain, watched = (httpx2.Client(transport=httpx2.MockTransport(answer)) for _ in "ab")
-            samebytes.Recorder(folder / "recorded.jsonl", keep_body).attach(watched)
-            added = [call_time(watched, body) - call_time(plain, body) for _ in range(200 // scale)]
-            median = statistics.median(added) * 1e3
-            print(f"| `keep_body={keep_body}` | {len(body) / 1e3:.0f} | {median:.2f} |")
+    intact, broken = folder / "intact.jsonl", folder / "broken.jsonl"
+    runs = [
+        ("verify", "intact", [intact]),
+        ("cache", "intact", [intact]),
+        ("cache", "every call breaks", [broken]),
+        ("drift", "twice, none changed", [intact, intact]),
+        ("drift", "twice, all changed", [intact, broken]),
+    ]
+    start_up = {}
+    for calls in (1, CALLS, 10 * CALLS):
+        write_log(intact, conversations(calls))
+        write_log(broken, timestamps(calls))
+        for command, kind, logs in runs:
+            seconds, peak = measure(command, *logs)
+            if calls == 1:
+                start_up[command] = seconds
+                continue
+            size = sum(log.stat().st_size for log in logs) / 1e6
+            speed = size / (seconds - start_up[command])
+            memory = f"{peak / 1e6:.0f}" if peak else "-"
+            cells = f"{size:.0f} | {seconds:.2f} | {speed:.0f} | {memory}"
+            print(f"| `{command}` | {calls:,} calls, {kind} | {cells} |")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         reading(Path(scratch))
-        recording(Path(scratch))

@@ -1,4 +1,4 @@
-"""A provider on loopback. The model that a request names tells it how to behave."""
+"""Logs on disk, and a provider on loopback, whose behaviour the model in a request chooses."""
 
 import gzip
 import json
@@ -6,6 +6,10 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+
+from samebytes.traffic.logs.reader import Reader
+
+from .samples import command, lines
 
 CHAT_USAGE = {"prompt_tokens": 9, "prompt_tokens_details": {"cached_tokens": 4}}
 RESPONSES_USAGE = {"input_tokens": 9, "input_tokens_details": {"cached_tokens": 4}}
@@ -88,3 +92,25 @@ def provider():
         yield server
         server.released.set()
         server.shutdown()
+
+
+@pytest.fixture
+def drift(tmp_path):
+    def drift(old, new, flags=("--jsonl",)):
+        for name, log in (("a", old), ("b", new)):
+            (tmp_path / name).write_text(log if isinstance(log, str) else lines(log))
+        return command("drift", *flags, tmp_path / "a", tmp_path / "b")
+
+    return drift
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def read(data):
+        (tmp_path / "log").write_bytes(data.encode() if isinstance(data, str) else data)
+        complaints = []
+        return list(Reader(complaints.append).calls(["log"])), complaints
+
+    return read

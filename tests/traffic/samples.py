@@ -86,3 +86,13 @@ def har(bodies):
     posts = [{"url": f"{URL}?key=k", "postData": {"text": json.dumps(body)}} for body in bodies]
     requests = [{"url": "https://host/logo.png"}, *posts]
     return {"log": {"entries": [{"request": each, "response": response} for each in requests]}}
+
+
+def four(digit, template="t1", model="r1", **members):
+    """Only the members that the spec requires."""
+    fixed = {"template_version": template, "requested_model": "m", "response_model": model}
+    return {"request_fp": "sha256:" + str(digit) * 64, **fixed, **members}
+
+
+def places(row):
+    return [f"{found['pointer']} {found['kind']}" for found in row["differences"]]

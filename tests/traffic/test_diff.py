@@ -89,8 +89,28 @@ def test_calls_are_picked_from_logs(diff):
     assert diff(record(chat(A), case="x"), chat(A)).status == 0
     assert "pick a call with --case or --calls" in diff(old, new).err
     assert "has no call 3" in diff(old, new, "--calls", 1, 3).err
-    assert "2 calls of that case (1, 3)" in diff(old * 2, new, "--case", "x").err
     assert "no body" in diff(recorded(chat()), chat()).err
+
+
+def test_a_case_of_several_calls_is_compared_pair_by_pair(diff):
+    def log(*bodies):
+        return lines([record(chat(D), case="other"), *(record(b, case="x") for b in bodies)])
+
+    old, new = log(chat(A), chat(B, C)), log(chat(B, user("some plums!")), chat(A))
+    done = diff(old, new, "--case", "x", "--json")
+    report = json.loads(done.out)
+    assert [(pair["calls"], pair["same_fingerprint"]) for pair in report["pairs"]] == [
+        ([2, 3], True),
+        ([3, 2], False),
+    ]
+    assert [found["pointer"] for found in report["differences"]] == ["/messages/1/content"]
+    assert (report["same_fingerprint"], done.status) == (False, 1)
+    shown = diff(old, new, "--case", "x").out
+    assert "Call 3 of A and call 2 of B:\n  /messages/1/content changed" in shown
+
+    assert diff(old, log(chat(B, C), chat(A)), "--case", "x").status == 0
+    fewer = diff(old, log(chat(A)), "--case", "x")
+    assert (fewer.status, fewer.out.splitlines()[-1]) == (1, "Call 3 of A has no pair.")
 
 
 def test_a_repeated_name_is_refused_and_not_dropped(diff):

@@ -2,31 +2,11 @@ import json
 
 import pytest
 
-from .samples import SECRET, chat, claude, command, lines, record, recorded, schema, user
-
-
-@pytest.fixture
-def drift(tmp_path):
-    def drift(old, new, flags=("--jsonl",)):
-        for name, log in (("a", old), ("b", new)):
-            (tmp_path / name).write_text(log if isinstance(log, str) else lines(log))
-        return command("drift", *flags, tmp_path / "a", tmp_path / "b")
-
-    return drift
-
-
-def four(digit, template="t1", model="r1", **members):
-    """Only the members that the spec requires."""
-    fixed = {"template_version": template, "requested_model": "m", "response_model": model}
-    return {"request_fp": "sha256:" + str(digit) * 64, **fixed, **members}
+from .samples import SECRET, chat, claude, four, lines, places, record, recorded, schema, user
 
 
 def with_schema(*names):
     return claude(tools=[{"name": "f", "input_schema": schema(*names)}])
-
-
-def places(row):
-    return [f"{found['pointer']} {found['kind']}" for found in row["differences"]]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +86,7 @@ def test_records_without_bodies_say_where(drift):
 
 def test_blocks_of_other_rules_are_not_compared(drift):
     new = recorded(with_schema("b", "a"))
-    new["blocks"]["rules"] = "anthropic/2"
+    new["blocks"]["rules"] = "anthropic/99"
     [row] = drift([recorded(with_schema("a", "b"))], [new]).rows
     assert (row["verdict"], row["key_order_checked"]) == ("same-request", False)
 

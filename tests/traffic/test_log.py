@@ -10,7 +10,6 @@ import pytest
 from support import SAMEBYTES, run
 
 from samebytes.traffic.logs import unpacking
-from samebytes.traffic.logs.reader import Reader
 
 from .samples import SECRET, URL, chat, command, har, lines, record, user
 
@@ -40,18 +39,6 @@ SAVED = {
     "gzip": gzip.compress,
     "two gzip members": lambda data: gzip.compress(data[:50]) + gzip.compress(data[50:]),
 }
-
-
-@pytest.fixture
-def read(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def read(data):
-        (tmp_path / "log").write_bytes(data.encode() if isinstance(data, str) else data)
-        complaints = []
-        return list(Reader(complaints.append).calls(["log"])), complaints
-
-    return read
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -184,9 +171,9 @@ def test_a_response_is_not_taken_for_a_request(read, response):
 def test_other_json_is_told_from_a_log(read):
     assert read('{\n  "name": "app",\n  "version": "1"\n}')[1] == [
         "log is not a log: line 1 holds an object of 2 members, with no request_fp, body, model, "
-        "messages, input or contents; expected records with a request_fp or a body, or request bodies, as "
-        "JSON Lines or a JSON array; a batch; a HAR file; a VCR cassette; or Bedrock's invocation "
-        "log"
+        "messages, input or contents; expected records with a request_fp or a body, or request "
+        "bodies, as JSON Lines or a JSON array; a batch; a HAR file; a VCR cassette; or Bedrock's "
+        "invocation log"
     ]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from samebytes.cli.output import json_option, print_json
-from samebytes.cli.rows import difference_lines, reading
+from samebytes.cli.rows import difference_lines, finish, reading
 from samebytes.files.printable import count, visible
 from samebytes.traffic.diff import diff_report, pick_calls
 
@@ -15,7 +15,7 @@ from samebytes.traffic.diff import diff_report, pick_calls
 @click.command()
 @click.argument("a")
 @click.argument("b")
-@click.option("--case", metavar="CASE", help="A and B are logs: take the call of this case.")
+@click.option("--case", metavar="CASE", help="A and B are logs: take the calls of this case.")
 @click.option(
     "--calls",
     type=click.IntRange(min=1),
@@ -39,13 +39,25 @@ def diff(a: str, b: str, case: str | None, calls: tuple[int, int] | None, as_jso
         raise click.UsageError("give --case or --calls, not both")
     with reading([a, b]) as reader:
         picked = pick_calls(reader, (a, b), case, calls)
-        report = diff_report(*picked) if picked else sys.exit(2)  # the reader has said why
+        report = diff_report(picked) if picked else sys.exit(2)  # the reader has said why
     if as_json:
         print_json(report)
     else:
-        for line in _lines(report):
+        for line in (_lines_of_pairs if "pairs" in report else _lines)(report):
             print(visible(line))
-    sys.exit(2 if reader.complaints else int(bool(report["differences"])))
+    finish(reader, bool(report["differences"]) or not report["same_fingerprint"])
+
+
+def _lines_of_pairs(report: dict[str, Any]) -> Iterator[str]:
+    for index, pair in enumerate(report["pairs"]):
+        old, new = pair["calls"]
+        if index:
+            yield ""
+        if old and new:
+            yield f"Call {old} of A and call {new} of B:"
+            yield from (line and f"  {line}" for line in _lines(pair))
+        else:
+            yield f"Call {old} of A has no pair." if old else f"Call {new} of B has no pair."
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:

@@ -1,53 +1,105 @@
 """`samebytes drift`"""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
-from samebytes.cli.output import progress
+from samebytes.cli.excuses import ignore_option
+from samebytes.cli.output import complain, progress
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.files.printable import count
-from samebytes.traffic.drift import FINDINGS, Drift, pairs_of
+from samebytes.files.reading import label
+from samebytes.traffic.drift import FINDINGS, Drift
+from samebytes.traffic.runs.baseline import Baseline
+from samebytes.traffic.runs.pairing import pair_up, shelve
+from samebytes.traffic.runs.shelf import new_shelf
 
 _ADVICE = {
-    "provider": "the same request was sent, so other answers come from the provider",
+    "provider": "the same request was sent, so other answers come from sampling, or the provider",
     "pipeline": "the template is the same, so look at the code and data that fill it in",
     "template": "the template's version changed, so look at that change first",
     "run": "only one run has the call, so look at what each run covered",
 }
-_NOTES = {
-    "fingerprints_contradict_bodies": "the logged fingerprints contradict the bodies; run verify",
-    "url_path_changed": "the URL's path changed, which no fingerprint covers",
+_IGNORED = {
+    "bodies": "but for what is ignored",
+    "blocks": "but for what is ignored, as far as blocks show",
 }
 
 
 @click.command()
 @click.argument("old", metavar="LOG")
 @click.argument("new", metavar="LOG")
+@click.option("--strict", is_flag=True, help="Make any changed request exit status 1.")
+@ignore_option
+@click.option("--update", is_flag=True, help="Write the second log over the first, as a baseline.")
+@click.option("--keep-body", is_flag=True, help="With --update: keep the bodies in the baseline.")
 @row_options
-def drift(old: str, new: str, as_json: bool, jsonl: bool, show_text: bool) -> None:
+def drift(
+    old: str,
+    new: str,
+    strict: bool,
+    ignore: tuple[str, ...],
+    update: bool,
+    keep_body: bool,
+    as_json: bool,
+    jsonl: bool,
+    show_text: bool,
+) -> None:
     """Say why two runs differ: provider, pipeline or template.
 
-    Calls are paired by `case`, or else by position. Exit status 1 means that a request changed
-    under one template version, that the model saw another key order, or that a call has no pair.
+    Within each `case`, equal requests pair first, and then the most alike. Exit status 1 means
+    that a request changed under one template version, that the model saw another key order, or
+    that a call has no pair.
 
     \b
-    Example:
+    Examples:
       samebytes drift monday.jsonl tuesday.jsonl
+      samebytes drift --strict baseline.jsonl calls.jsonl
     """
+    if keep_body and not update:
+        raise click.UsageError("--keep-body goes with --update")
+    if update and (old == "-" or (Path(old).exists() and not Path(old).is_file())):
+        raise click.UsageError("--update writes the first LOG, which must be a file")
     rows = Rows(as_json, jsonl)
-    with reading([old, new]) as reader:
-        pairs = pairs_of(reader, old, new)
-    run = Drift(reader, show_text)
-    with progress("Comparing", len(pairs)) as advance:
-        rows.print(run.rows(pairs, advance), _lines)
-    blamed, changed = run.look_at, run.models_changed
-    summary = [tally_line(run.verdicts, "case")]
-    summary += [f"  {at} ({blamed[at]:,}): {why}" for at, why in _ADVICE.items() if blamed[at]]
-    if changed:
-        summary.append(f"The responding model changed in {count(changed, 'case')}.")
-    rows.sum_up(reader, run.verdicts, summary, look_at=blamed, response_model_changed=changed)
-    finish(reader, any(run.verdicts[name] for name in FINDINGS))
+    baseline = Baseline(old, keep_body) if update else None
+    run = Drift(show_text, ignore, baseline)
+    is_first = update and not Path(old).exists()
+    with new_shelf() as shelf:
+        with reading([new] if is_first else [old, new]) as reader:
+            old_calls = reader.calls([] if is_first else [old])
+            shelve(shelf, 0, baseline.checked(old_calls) if baseline else old_calls, reader, ignore)
+            shelve(shelf, 1, reader.calls([new]), reader, ignore)
+        if not shelf.calls[1] or not (shelf.calls[0] or is_first):
+            finish(reader, True)  # which is status 2: the reader has said why
+        with progress("Comparing", None):
+            pair_up(shelf, ignore)
+        with progress("Comparing", shelf.count_pairs()) as advance:
+            rows.print(run.rows(shelf.pairs(), advance), (lambda _: ()) if is_first else _lines)
+    rows.sum_up(
+        reader,
+        run.verdicts,
+        () if is_first else _summary(run, strict and not update),
+        look_at=run.look_at,
+        response_model_changed=run.models_changed,
+        changed=run.strictly_changed,
+    )
+    if baseline:
+        wrote = not reader.complaints and baseline.write()
+        calls = count(shelf.calls[1], "call")
+        complain(f"wrote {calls} to {label(old)}" if wrote else f"left {label(old)} as it was")
+        finish(reader, False)
+    finish(reader, bool(run.strictly_changed) if strict else any(map(run.verdicts.get, FINDINGS)))
+
+
+def _summary(run: Drift, strict: bool) -> Iterator[str]:
+    blamed = run.look_at
+    yield tally_line(run.verdicts, "case")
+    yield from (f"  {at} ({blamed[at]:,}): {why}" for at, why in _ADVICE.items() if blamed[at])
+    if run.models_changed:
+        yield f"The responding model changed in {count(run.models_changed, 'case')}."
+    if strict and run.strictly_changed:
+        yield f"Under --strict, {count(run.strictly_changed, 'case')} failed."
 
 
 def _lines(row: Row) -> Iterator[str]:
@@ -55,22 +107,45 @@ def _lines(row: Row) -> Iterator[str]:
     yield f"{case}: {row['verdict']}{_aside(row)}"
     for difference in row.get("differences", ()):
         yield from difference_lines(difference, "  ")
+    yield from (f"  {note}" for note in _notes(row))
+
+
+def _notes(row: Row) -> Iterator[str]:
     if more := row.get("more_differences"):
-        yield f"  and {more:,} more; diff shows them all"
-    if row["verdict"] == "request-changed" and not row.get("differences"):
-        yield "  these logs cannot show where"
+        yield f"and {more:,} more; diff shows them all"
+    if "url_models" in row:
+        yield "the model in the URL went from {} to {}".format(*row["url_models"])
+    elif "refused" in row:
+        for side, code in zip(("first", "second"), row["refused"], strict=True):
+            if code:
+                yield f"the {side} log's body had no fingerprint ({code})"
+    elif row["verdict"] == "request-changed" and not row.get("differences"):
+        yield "these logs cannot show where"
+    if "ignore_unchecked" in row:
+        pointers = " and ".join(row["ignore_unchecked"])
+        yield f"without bodies, these logs cannot show whether only {pointers} changed"
     if row["look_at"] == "template" and None in row["template_versions"]:
-        yield "  only one run names its template, so this may be the pipeline's doing"
+        yield "only one run names its template, so this may be the pipeline's doing"
     if row.get("key_order_checked") is False:
-        yield "  these logs cannot show whether the model saw another key order"
+        yield "these logs cannot show whether the model saw another key order"
     old, new = row["response_models"]
     if row["verdict"] != "unpaired" and old != new:
-        yield f"  response_model went from {old or 'none'} to {new or 'none'}"
-    yield from (f"  {note}" for name, note in _NOTES.items() if row.get(name))
+        yield f"response_model went from {old or 'none'} to {new or 'none'}"
+    if "fingerprints_contradict_bodies" in row:
+        yield "the logged fingerprints contradict the bodies; run verify"
+    if "url_path_changed" in row and "url_models" not in row:
+        yield "the URL's path changed, which no fingerprint covers"
 
 
 def _aside(row: Row) -> str:
+    old_call, new_call = row["calls"]
     if row["verdict"] == "unpaired":
-        return f" (the {'second' if row['calls'][0] else 'first'} log has no such call)"
+        return f" (the {'second' if old_call else 'first'} log has no such call)"
     old, new = row["template_versions"]
-    return f" (template {old or 'none'} to {new or 'none'})" if old != new else ""
+    asides = [f"template {old or 'none'} to {new or 'none'}"] if old != new else []
+    if "ignored" in row:
+        asides.append(_IGNORED[row["ignored"]])
+    is_unplaced = isinstance(row["case"], int) and not row["case"] == old_call == new_call
+    if is_unplaced and row["verdict"] != "same-request":
+        asides.append(f"calls {old_call} and {new_call}")
+    return f" ({'; '.join(asides)})" if asides else ""

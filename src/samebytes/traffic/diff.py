@@ -4,38 +4,56 @@ from itertools import islice
 from typing import Any
 
 from samebytes._fast import fingerprint
-from samebytes.files.printable import count
 from samebytes.files.problem import Problem
 from samebytes.files.reading import Named, explained, label, opened
 from samebytes.reference.errors import InputError
 from samebytes.traffic.comparing.differences import differences
 from samebytes.traffic.exact_json import decode
 from samebytes.traffic.logs.call import Call
+from samebytes.traffic.logs.cassettes import YAML_START
 from samebytes.traffic.logs.forms import calls_in
 from samebytes.traffic.logs.reader import Reader, where
-from samebytes.traffic.logs.retries import last_attempts
+from samebytes.traffic.runs.pairing import pair_up, shelve
+from samebytes.traffic.runs.shelf import new_shelf
+
+Picked = tuple[Call | None, Call | None]
 
 
 def pick_calls(
     reader: Reader, paths: tuple[Named, Named], case: str | None, numbers: tuple[int, int] | None
-) -> list[Call]:
-    """One from each file; or none, when a file could not be read and the reader has said so."""
+) -> list[Picked]:
+    """The calls to compare; or none, when a file could not be read and the reader has said so."""
     picked = []
     for side, path in enumerate(paths):
         complaints = reader.complaints
         if numbers:
             found = (call for call in reader.calls([path]) if call.number == numbers[side])
-            call, wanted = next(found, None), str(numbers[side])
+            calls, wanted = list(islice(found, 1)), str(numbers[side])
         elif case is not None:
-            call, wanted = _call_of_case(reader, path, case), f"of the case {case!r}"
+            calls = [call for call in reader.calls([path]) if call.case == case]
+            wanted = f"of the case {case!r}"
         else:
-            call, wanted = _only_call(reader, path), "at all"
-        if call is None and reader.complaints > complaints:
+            calls, wanted = [_only_call(reader, path)], "at all"
+        if not calls and reader.complaints > complaints:
             return []
-        if call is None:
+        if not calls:
             raise Problem(f"{label(path)} has no call {wanted}")
-        picked.append(call)
-    return picked
+        picked.append(calls)
+    old, new = picked
+    return [(old[0], new[0])] if len(old) == len(new) == 1 else _paired(old, new)
+
+
+def _paired(old: list[Call], new: list[Call]) -> list[Picked]:
+    """As `drift` pairs them."""
+    was, now = ({call.number: call for call in calls} for calls in (old, new))
+    with new_shelf() as shelf:
+        for side, calls in enumerate((old, new)):
+            shelve(shelf, side, calls, Reader(lambda _: None))  # the report tells of a bad body
+        pair_up(shelf)
+        return [
+            (was[a.request.number] if a else None, now[b.request.number] if b else None)
+            for _, a, b in shelf.pairs()
+        ]
 
 
 def _only_call(reader: Reader, path: Named) -> Call:
@@ -43,6 +61,11 @@ def _only_call(reader: Reader, path: Named) -> Call:
     name = label(path)
     with opened(path) as file:
         unpacked = reader.unpacked(file, path)
+        if unpacked.starts_like(YAML_START):
+            first, *more = islice(reader.calls_of(unpacked, name), 2)
+            if more:
+                raise Problem(f"{name} holds more than one call; pick one with --calls")
+            return first
         text = bytes(unpacked.whole())
     if unpacked.damage:
         raise Problem(unpacked.damage)
@@ -66,21 +89,27 @@ def _wraps_a_body(call: Call) -> bool:
     return not call.is_bare and (call.request_fp is not None or is_json)
 
 
-def _call_of_case(reader: Reader, path: Named, case: str) -> Call | None:
-    found = last_attempts(call for call in reader.calls([path]) if call.case == case)
-    if len(found) > 1:
-        numbers = ", ".join(str(call.number) for call in found[:10])
-        raise Problem(
-            f"{label(path)} has {count(len(found), 'call')} of that case ({numbers}); "
-            "pick one with --calls"
-        )
-    return found[0] if found else None
-
-
-def diff_report(old: Call, new: Call) -> dict[str, Any]:
-    (old_body, old_fp), (new_body, new_fp) = _body_of(old), _body_of(new)
+def diff_report(picked: list[Picked]) -> dict[str, Any]:
+    """Of several pairs, each has its own report under `pairs`."""
+    old, new = picked[0]
+    if len(picked) == 1 and old and new:
+        return {"format": 1, **_compared(old, new)}
+    pairs: list[dict[str, Any]] = [
+        {"calls": [old and old.number, new and new.number]}
+        | (_compared(old, new) if old and new else {"same_fingerprint": False, "differences": []})
+        for old, new in picked
+    ]
     return {
         "format": 1,
+        "same_fingerprint": all(pair["same_fingerprint"] for pair in pairs),
+        "differences": [found for pair in pairs for found in pair["differences"]],
+        "pairs": pairs,
+    }
+
+
+def _compared(old: Call, new: Call) -> dict[str, Any]:
+    (old_body, old_fp), (new_body, new_fp) = _body_of(old), _body_of(new)
+    return {
         "same_fingerprint": old_fp == new_fp,
         "fingerprints": [old_fp, new_fp],
         "from_records": [not old.is_bare, not new.is_bare],
@@ -92,7 +121,8 @@ def diff_report(old: Call, new: Call) -> dict[str, Any]:
 def _body_of(call: Call) -> tuple[Any, str]:
     place = where(call.place()) if call.line else call.file
     if call.body is None:
-        raise Problem(f"{place}: this record has no body; record with keep_body=True, or try drift")
+        advice = "record with --keep-body or keep_body=True, or try drift"
+        raise Problem(f"{place}: this record has no body; {advice}")
     try:
         body = call.body_value()
         return body, fingerprint(body)

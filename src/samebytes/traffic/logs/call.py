@@ -16,6 +16,7 @@ class Call:
     body: Any = None  # as logged: JSON text, a value, or None
     request_fp: str | None = None
     template_version: str | None = None
+    requested_model: str | None = None
     response_model: str | None = None
     url: str | None = None
     case: str | None = None

@@ -32,8 +32,8 @@ def read_line(record: dict[str, Any], source: str) -> Call | NotACall:
         texts[name] = None if value is None else str(value)
     attempt, status, altered = map(record.get, ("attempt", "status", "body_altered"))
     url = texts.pop("url")
-    # These names were free under 1.0, so another kind of value is the service's own.
-    for name in ("response_id", "refused"):
+    # No verdict rests on these alone, so another kind of value does not cost the record.
+    for name in ("requested_model", "response_id", "refused"):
         texts[name] = value if isinstance(value := record.get(name), str) else None
     if texts["request_fp"] is not None:
         texts["refused"] = None

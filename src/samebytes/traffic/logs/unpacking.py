@@ -57,7 +57,11 @@ class Unpacked:
         if start.startswith((b"{", b"[")) and b"\n" in start and not _JSON_LINES.search(start):
             yield 1, self.whole()
         else:
-            yield from _lines(self.chunks())
+            yield from self.lines()
+
+    def lines(self) -> Iterator[tuple[int, bytearray | None]]:
+        """Those that are not blank, whatever the file holds."""
+        return _lines(self.chunks())
 
     def _gunzipped(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """Not the gzip module: unpacking ahead of the reader refuses a swelling file at once."""

@@ -48,7 +48,7 @@ class _Builder:
         self._bytes = self._weight = self._aliased = 0
         self._bytes_left, self._nodes_left = MAX_TEXT_BYTES, MAX_NODES_AN_ENTRY
 
-    def read(self, _size: int) -> bytes:
+    def read(self, _size: int = -1) -> bytes:
         """For the parser, which takes a piece of any size."""
         chunk = next(filter(None, self._chunks), b"")
         self._bytes += len(chunk)

@@ -1,0 +1,145 @@
+"""Whether two paired calls sent the same request, and where they did not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, NamedTuple
+
+from samebytes.traffic.cache.block_differences import changes_outside, inside
+from samebytes.traffic.cache.blocks import Block, Outline
+from samebytes.traffic.comparing.alignment import align
+from samebytes.traffic.comparing.differences import Difference, differences
+from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN
+from samebytes.traffic.runs.ignoring import ignored_inside, is_ignored
+from samebytes.traffic.runs.request import Opened, Request
+
+Notes = dict[str, Any]
+
+
+class Change(NamedTuple):
+    kind: Literal["none", "key-order", "request", "unknown"]
+    differences: Iterable[Difference] | None  # None if the logs cannot show where
+    notes: Notes
+
+
+def change_between(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Change:
+    was, now = old.request, new.request
+    notes = _url_notes(was, now)
+    if was.refused or now.refused:
+        notes["refused"] = [was.refused, now.refused]
+        unknown = was.refused == now.refused and "url_models" not in notes
+        return Change("unknown" if unknown else "request", None, notes)
+    logged, hashed = (was.logged, now.logged), (was.hashed, now.hashed)
+    agreements = {ours == theirs for ours, theirs in (logged, hashed) if None not in (ours, theirs)}
+    if len(agreements) > 1:
+        notes["fingerprints_contradict_bodies"] = True
+    same = all(agreements or [was.fingerprint == now.fingerprint])
+    if ignore and not same and len(agreements) < 2:
+        notes |= _ignoring(old, new, ignore)
+        same = "ignored" in notes
+    if not same:
+        return Change("request", _changes(old, new, ignore), notes)
+    if "url_models" in notes:
+        return Change("request", [], notes)
+    return _within_one_fingerprint(old, new, ignore, notes)
+
+
+def _url_notes(was: Request, now: Request) -> Notes:
+    notes: Notes = {}
+    if was.url and now.url and was.path != now.path:
+        notes["url_path_changed"] = True
+    if was.url_model and now.url_model and was.url_model != now.url_model:
+        notes["url_models"] = [was.url_model, now.url_model]
+    return notes
+
+
+def _ignoring(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Notes:
+    """`ignored` says what shows that nothing else differs; `ignore_unchecked`, what may be all."""
+    if old.request.heeded and new.request.heeded:
+        return {"ignored": "bodies"} if old.request.heeded == new.request.heeded else {}
+    outlines = _of_one_rule(old, new)
+    found = _changed_blocks(*outlines) if outlines else ()
+    changed = [each for each in found if each.kind != "key-order"]
+    heeded = list(_heeded(changed, ignore))
+    if not changed:
+        return {"ignore_unchecked": list(ignore)}
+    if not heeded:
+        return {"ignored": "blocks"}
+    hidden = [ignored_inside(each.pointer, ignore) for each in heeded if each.kind == "changed"]
+    pointers = [pointer for pointer in ignore if any(pointer in each for each in hidden)]
+    return {"ignore_unchecked": pointers} if pointers else {}
+
+
+def _heeded(found: Iterable[Difference], ignore: tuple[str, ...]) -> Iterator[Difference]:
+    for each in found:
+        places = (each.pointer, each.origin or each.pointer)
+        if not all(is_ignored(place, ignore) for place in places):
+            yield each
+
+
+def _of_one_rule(old: Opened, new: Opened) -> tuple[Outline, Outline] | None:
+    """A body is cut by today's rules, which the record beside it may not have had."""
+    for was, now in ((old.outline, new.outline), (old.logged_outline, new.logged_outline)):
+        if was and now and was.rules == now.rules:
+            return was, now
+    return None
+
+
+def _like_outlines(old: Opened, new: Opened) -> tuple[Outline, Outline] | None:
+    return _of_one_rule(old, new)
+
+
+def _within_one_fingerprint(
+    old: Opened, new: Opened, ignore: tuple[str, ...], notes: Notes
+) -> Change:
+    was, now = old.request, new.request
+    has_bodies = was.hashed and now.hashed
+    ours, theirs = ((each.body_key if has_bodies else each.blocks_key) for each in (was, now))
+    if ours and ours == theirs:
+        return Change("none", [], notes | {"key_order_checked": True})
+    outlines = _like_outlines(old, new)
+    if outlines and (reordered := list(_heeded(_reordered(*outlines, new.body), ignore))):
+        return Change("key-order", reordered, notes | {"key_order_checked": True})
+    in_bodies = list(_heeded(differences(old.body, new.body), ignore)) if has_bodies else None
+    rounded = [found for found in in_bodies or () if found.kind == "precision"]
+    # Without rules for the API, only bodies in one order show that the model saw one order.
+    checked = outlines is not None or in_bodies == rounded
+    return Change("none", rounded, notes | {"key_order_checked": checked})
+
+
+def _reordered(old: Outline, new: Outline, body: object) -> Iterator[Difference]:
+    texts = old.texts | new.texts
+    was = {(block.level, block.tag, block.pointer): block for block in old.prefix + old.rest}
+    for block in new.prefix + new.rest:
+        before = was.get((block.level, block.tag, block.pointer), block)
+        if before.digest != block.digest:
+            found = inside(before, block, texts.get, body)
+            yield from (each for each in found if each.kind == "key-order")
+
+
+def _changes(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Iterable[Difference] | None:
+    if old.request.hashed and new.request.hashed:
+        found = [each for each in differences(old.body, new.body) if each.kind != "key-order"]
+        # An element that came or went at an ignored index has shifted those after it.
+        return list(_heeded(found, ignore)) or found
+    outlines = _like_outlines(old, new)
+    return _heeded(_changed_blocks(*outlines), ignore) if outlines else None
+
+
+def _changed_blocks(old: Outline, new: Outline) -> Iterator[Difference]:
+    slots: defaultdict[object, tuple[list[Block], list[Block]]] = defaultdict(lambda: ([], []))
+    for side, outline in enumerate((old, new)):
+        for block in outline.prefix:
+            slots[block.slot][side].append(block)
+    for was, now in slots.values():
+        digests = [[block.sorted_digest for block in blocks] for blocks in (was, now)]
+        for i, j, moved in align(digests[0], digests[1]):
+            if i is not None and j is not None:
+                if moved:
+                    yield Difference(now[j].pointer, "moved", origin=was[i].pointer)
+                elif was[i].digest != now[j].digest:
+                    yield from inside(was[i], now[j], lambda _: None, None)
+            elif i is not None:
+                yield Difference(was[i].pointer, "removed")
+            elif j is not None:
+                yield Difference(now[j].pointer, "added")
+    yield from changes_outside(old, new, (HARMLESS, UNKNOWN))

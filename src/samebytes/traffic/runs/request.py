@@ -1,0 +1,118 @@
+"""What is kept of a call until its pair is known: labels and digests."""
+
+import json
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from samebytes._fast import fingerprint, fingerprint_json
+from samebytes.files.pointers import without
+from samebytes.reference.errors import InputError
+from samebytes.traffic.cache.blocks import Outline, cut, restore
+from samebytes.traffic.cache.logged_blocks import BadBlocks, outline_of
+from samebytes.traffic.exact_json import decode, dump
+from samebytes.traffic.logs.call import Call
+from samebytes.traffic.logs.reader import Reader
+from samebytes.traffic.providers import APIS, api_of, model_in_url
+from samebytes.traffic.runs.ignoring import is_ignored
+
+
+class Request(NamedTuple):
+    number: int
+    case: str | None
+    template_version: str | None
+    requested_model: str | None
+    response_model: str | None
+    url: str | None
+    url_model: str | None  # unless the model is ignored
+    refused: str | None
+    logged: str | None
+    hashed: str | None  # the body's fingerprint, if the log has the true body
+    heeded: str | None  # the same, less what is ignored
+    # Where the shelf has them. Equal bytes have one key.
+    body_key: bytes | None
+    blocks_key: bytes | None
+
+    @property
+    def fingerprint(self) -> str | None:
+        return self.hashed or self.logged
+
+    @property
+    def is_readable(self) -> bool:
+        return (self.logged, self.hashed, self.refused) != (None, None, None)
+
+    @property
+    def path(self) -> str | None:
+        return self.url and urlsplit(self.url).path
+
+    @property
+    def path_less_model(self) -> str | None:
+        return self.path and unquote(self.path).replace(model_in_url(self.url) or "", "")
+
+
+def request_of(
+    call: Call, reader: Reader, ignore: tuple[str, ...], shelve: Callable[[bytes], bytes]
+) -> Request:
+    """Tells the reader what is wrong with the call. Its bulk goes to `shelve`, for a key."""
+    hashed = heeded = body_key = None
+    try:
+        if call.has_true_body and call.refused is None:
+            is_text = isinstance(call.body, str)
+            hashed = heeded = (fingerprint_json if is_text else fingerprint)(call.body)
+            if ignore:
+                heeded = fingerprint(without(call.body_value(), ignore))
+            body_key = shelve(call.body.encode() if is_text else dump(call.body))
+        elif call.request_fp is None and call.refused is None:
+            reader.reject(call, "the record has neither a request_fp nor the body that was sent")
+    except InputError as error:
+        reader.reject_body(call, error.code)
+    try:
+        outline = None if call.blocks is None else outline_of(Call(blocks=call.blocks), None)
+    except BadBlocks as damage:
+        outline = None
+        if hashed is None:
+            reader.reject(call, str(damage))
+    heeds_model = not any(is_ignored(f"/{api.model_member}", ignore) for api in APIS.values())
+    return Request(
+        call.number,
+        call.case,
+        call.template_version,
+        call.requested_model,
+        call.response_model,
+        call.url,
+        model_in_url(call.url) if heeds_model else None,
+        call.refused,
+        call.request_fp,
+        hashed,
+        heeded,
+        body_key,
+        shelve(json.dumps(outline.stored()).encode()) if outline else None,
+    )
+
+
+class Opened:
+    """A request whose body and blocks are fetched when they are first needed."""
+
+    def __init__(self, request: Request, fetch: Callable[[bytes], bytes]) -> None:
+        self.request = request
+        self._fetch = fetch
+
+    @cached_property
+    def text(self) -> bytes | None:
+        return self.request.body_key and self._fetch(self.request.body_key)
+
+    @cached_property
+    def body(self) -> Any:
+        return self.text and decode(self.text)
+
+    @cached_property
+    def logged_outline(self) -> Outline | None:
+        key = self.request.blocks_key
+        return restore(json.loads(self._fetch(key))) if key else None
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        """From the body where there is one, since today's rules may be better than the log's."""
+        api = api_of(self.body, self.request.url)
+        return cut(api, self.body, self.request.url) if api else self.logged_outline

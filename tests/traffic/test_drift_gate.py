@@ -1,0 +1,171 @@
+"""`drift` as a snapshot test: what fails it, what it may ignore, and its baseline."""
+
+import json
+
+import pytest
+
+from .samples import (
+    SECRET,
+    URL,
+    chat,
+    claude,
+    command,
+    four,
+    lines,
+    places,
+    record,
+    recorded,
+    schema,
+    user,
+)
+
+GEMINI = "https://generativelanguage.googleapis.com/v1beta/models/{}:generateContent"
+ASKED = {"contents": [{"role": "user", "parts": [{"text": "hi"}]}]}
+REFUSED = four(1) | {"request_fp": None, "refused": "lone-surrogate"}
+
+
+def ignoring(*pointers):
+    return ["--jsonl", "--strict", *(f"--ignore={pointer}" for pointer in pointers)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "statuses"),
+    [
+        (four(1), four(1, "t2", model="r2"), "same-request", [0, 0]),
+        (four(1, url="http://a:1/v1/x"), four(1, url="http://b:2/v1/x"), "same-request", [0, 0]),
+        (four(1), four(2, "t2"), "template-changed", [0, 1]),
+        (chat(seed=2**63), chat(seed=2**63 + 1), "same-request", [0, 1]),
+        (four(1, url="http://a/v1/x"), four(1, url="http://a/v2/x"), "same-request", [0, 1]),
+        (REFUSED, REFUSED | {"body": '{"model":"\\ud800"}'}, "unchecked", [0, 1]),
+        (four(1), REFUSED, "request-changed", [1, 1]),
+    ],
+)
+def test_strict_fails_whatever_is_not_shown_to_be_the_same(drift, old, new, verdict, statuses):
+    runs = [drift([old], [new], flags) for flags in (["--jsonl"], ["--jsonl", "--strict"])]
+    assert [(done.verdicts, done.err) for done in runs] == [([verdict], "")] * 2
+    assert [done.status for done in runs] == statuses
+
+
+def test_a_model_in_the_url_is_part_of_the_request(drift):
+    flash, pro = (record(ASKED, url=GEMINI.format(name)) for name in ("flash", "pro"))
+    done = drift([flash], [pro])
+    assert (done.verdicts, done.status) == (["request-changed"], 1)
+    assert done.rows[0]["url_models"] == ["flash", "pro"]
+    assert "the model in the URL went from flash to pro" in drift([flash], [pro], ()).out
+    assert drift([flash, pro], [pro, flash], ["--strict"]).status == 0
+    assert drift([flash], [pro], ignoring("/model")).status == 0
+
+
+def test_a_model_is_the_same_however_the_url_escapes_it(drift):
+    url = "https://bedrock-runtime.us-east-1.amazonaws.com/model/nova-v1{}0/converse"
+    old, new = (four(1, url=url.format(colon)) for colon in (":", "%3A"))
+    assert drift([old], [new], ["--strict"]).status == 0
+
+
+def test_sampling_is_named_before_the_provider(drift):
+    assert "come from sampling, or the provider" in drift([four(1)], [four(1)], ()).out
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "shown_by"),
+    [(record, record, "bodies"), (recorded, recorded, "blocks"), (recorded, record, "blocks")],
+)
+def test_an_ignored_member_is_no_change_and_hides_no_other(drift, was, now, shown_by):
+    old = [was(chat(user("a"), seed=1))]
+    done = drift(old, [now(chat(user("a"), seed=2))], ignoring("/seed"))
+    assert (done.verdicts, done.rows[0]["ignored"], done.status) == (["same-request"], shown_by, 0)
+    done = drift(old, [now(chat(user("b"), seed=2))], ignoring("/seed"))
+    assert (done.verdicts, done.status) == (["request-changed"], 1)
+    assert [place.startswith("/messages/0") for place in places(done.rows[0])] == [True]
+
+
+@pytest.mark.parametrize("logged", [record, recorded])
+def test_ignoring_hides_no_reordered_schema(drift, logged):
+    old, new = (
+        logged(claude(tools=[{"name": "f", "input_schema": schema(*names)}], seed=seed))
+        for seed, names in enumerate(["ab", "ba"])
+    )
+    assert drift([old], [new], ignoring("/seed")).verdicts == ["key-order"]
+    assert drift([old], [new], ignoring("/seed", "/tools")).status == 0
+
+
+def test_places_keep_their_indexes_after_an_ignored_element(drift):
+    old, new = chat(user("9:00"), user("an apple")), chat(user("9:05"), user("an apple pie"))
+    [row] = drift([old], [new], ignoring("/messages/0")).rows
+    assert places(row) == ["/messages/1/content changed"]
+
+
+def test_a_star_is_any_step(drift):
+    old, new = (chat(user("a") | {"name": n}, user("b") | {"name": n}) for n in "xy")
+    assert drift([old], [new], ignoring("/messages/*/name")).status == 0
+    assert drift([old], [new], ignoring("/messages/0/name")).status == 1
+
+
+def test_what_blocks_cannot_show_fails_and_is_said(drift):
+    old, new = ([recorded(chat(metadata={"run": run}))] for run in "12")
+    done = drift(old, new, ignoring("/metadata/run", "/seed"))
+    assert (done.rows[0]["ignore_unchecked"], done.status) == (["/metadata/run"], 1)
+    assert drift(old, new, ignoring("/metadata")).status == 0
+    done = drift([four(1)], [four(2)], ["--ignore", "/seed"])
+    assert "cannot show whether only /seed changed" in done.out
+    assert done.status == 1
+
+
+@pytest.fixture
+def update(tmp_path):
+    def update(log, *flags):
+        return command("drift", "--update", *flags, update.path, "-", stdin=lines(log))
+
+    update.path = tmp_path / "baseline.jsonl"
+    return update
+
+
+def run_of(port, questions):
+    volatile = {"time": f"2026-01-01T00:00:0{port}Z", "response_id": f"id{port}", "status": 200}
+    volatile |= {"session": f"s{port}", "url": f"http://127.0.0.1:{port}/v1/chat/completions"}
+    return [record(chat(user(question)), **volatile) for question in questions]
+
+
+def test_a_baseline_is_the_same_bytes_for_the_same_requests(update, drift):
+    assert update(run_of(1, [SECRET, "b", "c"])).status == 0
+    first = update.path.read_text()
+    assert "left" in update(run_of(2, ["c", SECRET, "b"])).err
+    update.path.unlink()
+    assert "wrote 3 calls" in update(run_of(3, ["b", "c", SECRET])).err
+    assert update.path.read_text() == first
+    assert SECRET not in first
+
+    assert drift(first, run_of(4, ["c", "b", SECRET]), ["--strict"]).status == 0
+    rows = drift(first, run_of(4, ["c", "x", SECRET])).rows
+    assert [places(row) for row in rows if row["differences"]] == [["/messages/0 changed"]]
+
+
+def test_a_baseline_follows_a_change_and_not_what_is_ignored(update):
+    update([chat(user("a"), seed=1), chat(user("b"), seed=1), chat(user("gone"), seed=1)])
+    before = set(update.path.read_text().splitlines())
+    done = update([chat(user("c"), seed=2), chat(user("a"), seed=2)], "--ignore=/seed")
+    after = set(update.path.read_text().splitlines())
+    assert (done.status, len(after), len(before & after)) == (0, 2, 1)
+
+
+def test_a_baseline_keeps_bodies_on_request(update):
+    update([record(chat(), url=URL)], "--keep-body")
+    assert json.loads(json.loads(update.path.read_text())["body"]) == chat()
+    assert "give --keep-body" in update([record(chat())]).err
+    assert SECRET in update.path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("standing", "new"),
+    [
+        (run_of(1, "a"), [four(1)]),
+        ([chat()], [four(1)]),
+        ([four(1)], [four(2), 7]),
+        ([four(1)], []),
+    ],
+    ids=["a recording", "bare bodies", "a bad line", "no calls"],
+)
+def test_an_update_loses_nothing(update, standing, new):
+    update.path.write_text(lines(standing))
+    assert update(new).status == 2
+    assert update.path.read_text() == lines(standing)
