@@ -47,6 +47,11 @@ def unruly(*how):
     return ["--", sys.executable, ROOT / "tests" / "unruly_adapter.py", *how]
 
 
+def mistaken(mistake):
+    """The target arguments for tests/validator/mistaken_adapter.py."""
+    return ["--", sys.executable, ROOT / "tests" / "validator" / "mistaken_adapter.py", mistake]
+
+
 def check(*arguments, **options):
     """The exit status and the JSON report of `samebytes check`."""
     done = run("check", "--json", *arguments, **options)

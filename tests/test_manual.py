@@ -17,6 +17,14 @@ ENVIRONMENT = os.environ | {
 }
 
 
+# It conforms, and its parser fails some should vectors.
+PLAIN_LIBRARY = """import { createHash } from "node:crypto";
+import canonicalize from "canonicalize";
+export const fingerprint = (text) =>
+  "sha256:" + createHash("sha256").update(canonicalize(JSON.parse(text))).digest("hex");
+"""
+
+
 def save(block, folder):
     """A block that is a file starts with a comment that names it."""
     (folder / block.split()[1]).write_text(block)
@@ -81,5 +89,9 @@ def test_vendored_vectors_work_from_pytest_and_from_node(tmp_path):
     save(blocks("docs/ci.md", "js")[0], tmp_path)
     [vendoring] = [block for block in blocks("docs/ci.md", "sh") if "vendor" in block]
     assert re.search(r"\d{3} passed", shell(vendoring + "pytest -q test_fingerprints.py", tmp_path))
-    in_node = "npm install --omit=dev; node --test --test-reporter=tap fingerprints.test.js"
+    in_node = (
+        "npm install --omit=dev; cp plain.js llm-fingerprint.js;"
+        " node --test --test-reporter=tap fingerprints.test.js"
+    )
+    (tmp_path / "plain.js").write_text(PLAIN_LIBRARY)
     assert re.search(r"# pass \d{3}", shell(f"samebytes init javascript .; {in_node}", tmp_path))

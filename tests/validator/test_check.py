@@ -15,7 +15,7 @@ def test_the_reference_conforms():
     digest = samebytes.fingerprint_json((ROOT / "vectors" / "manifest.json").read_bytes())
     done = run("check", "--strict", "--reference")
     assert done.returncode == 0
-    assert done.stdout.endswith(f"conforms to samebytes 1.0.0 ({digest}) for {', '.join(OPS)}\n")
+    assert done.stdout.endswith(f"conforms to samebytes 1.1.0 ({digest}) for {', '.join(OPS)}\n")
 
 
 def test_a_run_that_leaves_out_must_vectors_passes_without_the_claim():
@@ -47,6 +47,11 @@ def test_should_vectors_count_only_when_strict():
         (["--reference", "--", "cat"], "Name one target"),
         (["--reference", "--raw", "fingerprint"], "--raw goes with"),
         (["--reference", "--header", "A: b"], "--header goes with"),
+        (["--reference", "--jobs", 2], "--jobs goes with"),
+        (["--reference", "--within", "chat"], "go with --raw"),
+        (["--reference", "--digest", "hex"], "--digest goes with"),
+        (["--reference", "--answer-header", "A"], "--answer-header goes with"),
+        (["--reference", "--ignore", "user"], "slash before each name: /user"),
         (["--reference", "--timeout", "nan"], "seconds"),
         (["--reference", "--only", "nothing/*"], "no vector"),
         (["--reference", "--report", "report.txt"], ".json, .xml, .md"),
@@ -65,11 +70,12 @@ def test_jq_fails_and_is_told_why():
     done = run("check", *only, "--raw", "canonicalize", "--", need("jq"), "-cS", ".")
     assert done.returncode == 1
     assert (
-        "  clause    KEY-1 Names are sorted by UTF-16 code unit\n"
         '  input     {"\\uff5e":1,"\\ud83e\\udd8a":2}\n'
         '  expected  {"\U0001f98a":2,"\uff5e":1}\n'
         '  got       {"\uff5e":1,"\U0001f98a":2}\n'
         "              ^ first difference, at byte 2\n"
+        "  cause     sorts-by-code-point\n"
+        "  tests     KEY-1 Names are sorted by UTF-16 code unit\n"
     ) in done.stdout
     assert "U+1F98A starts with unit D83E" in done.stdout
 
@@ -97,7 +103,7 @@ def test_hundreds_of_failures_fit_a_screen():
     done = run("check", *unruly("not-base64", "/"))
     assert done.returncode == 1
     assert len(done.stdout.splitlines()) <= 50
-    assert "unexplained" in done.stdout
+    assert "must be padded base64" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -174,6 +180,34 @@ def test_a_mistyped_only_is_refused_beside_a_good_one(command):
     done = run(*command, "--only", "numbers", "--only", "strngs")
     assert (done.returncode, done.stdout) == (2, "")
     assert "--only strngs matches no vector" in done.stderr
+
+
+@pytest.mark.parametrize("command", [["check", "--reference"], ["requests"]])
+def test_a_skip_that_matches_nothing_gets_a_warning(command):
+    done = run(*command, "--only", FLOAT, "--skip", "strngs", "--skip", "probes/*")
+    warning = "samebytes: --skip strngs matches no vector and no group\n"
+    assert (done.returncode, done.stderr) == (0, warning)
+
+
+@pytest.mark.parametrize("command", ["check", "fuzz"])
+def test_forgotten_dashes_get_a_hint(command):
+    done = run(command, "--raw", "canonicalize", "jq", "-cS", ".")
+    assert (done.returncode, "put -- before" in done.stderr) == (2, True)
+
+
+def test_jobs_change_nothing_but_the_time():
+    target = ["--only", "key-order/a*", "--raw", "canonicalize", "--", need("jq"), "-cS", "."]
+    assert check("--jobs", 3, *target) == check(*target)
+
+
+def test_jobs_run_at_once(tmp_path):
+    """Each copy waits until it sees the other."""
+    script = 'touch "$$"; until [ "$(ls | wc -l)" -ge 2 ]; do sleep 0.05; done; cat'
+    only = ["--only", "structure/empty-object", "--only", "structure/null-member"]
+    target = ["--raw", "canonicalize", "--", need("sh"), "-c", script]
+    done = run("check", "--jobs", 2, *only, *target, cwd=tmp_path)
+    assert done.returncode == 0
+    assert "Refusals were judged by exit status" in done.stdout
 
 
 def test_a_folder_with_no_vectors_is_named(tmp_path):

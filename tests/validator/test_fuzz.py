@@ -1,8 +1,11 @@
 import json
+import re
 import sys
 
 import pytest
 from support import check, run, unruly
+
+from samebytes.faults.entries.recipes import RECIPES
 
 
 def fuzz(*arguments, **options):
@@ -46,21 +49,30 @@ def test_findings_are_ready_vectors(recipe_run, tmp_path):
     assert "pass" not in {result["verdict"] for result in report["results"]}
 
 
+def test_accepted_faults_are_excused_and_no_others():
+    accepted = [f"--accept={name}" for name in RECIPES[3].faults]
+    status, found = fuzz("--count", 700, *accepted, *unruly("recipe"))
+    assert (status, found["excused"] > 0) == (0, True)
+    accepted.remove("--accept=keeps-point-zero")
+    status, found = fuzz("--count", 700, *accepted, *unruly("recipe"))
+    assert (status, "keeps-point-zero" in found["faults"]) == (1, True)
+
+
 def test_numbers_are_narrowed_to_one():
     assert fuzz("--reference", "--numbers", 2500)[1]["tried"] == 2500
     status, found = fuzz("--numbers", 5000, *unruly("recipe"))
     assert status == 1
     assert "keeps-point-zero" in found["faults"]
-    assert {len(json.loads(finding["input"])) for finding in found["findings"]} == {1}
+    assert {type(json.loads(finding["input"])) for finding in found["findings"]} <= {int, float}
 
 
-def test_a_fault_that_is_not_in_the_catalogue_is_unexplained():
+def test_a_fault_that_is_not_in_the_catalogue_gets_a_witness():
     program = """import sys, samebytes
 sys.stdout.buffer.write(samebytes.canonicalize_json(sys.stdin.buffer.read()).replace(b'7', b'8'))"""
     command = ["--raw", "canonicalize", "--", sys.executable, "-c", program]
     done = run("fuzz", "--seed", 1, "--numbers", 20, *command)
     assert done.returncode == 1
-    assert "unexplained, 1 vector" in done.stdout
+    assert re.search(r"It wrote +\S*8\S*\nfor +\S*7", done.stdout)
     assert '  vector    {"id": "fuzz/' in done.stdout
 
 

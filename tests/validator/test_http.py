@@ -1,10 +1,7 @@
 import hashlib
 import json
 import socket
-import threading
 import time
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from support import check, failures, run
@@ -15,38 +12,6 @@ from samebytes.validator.adapter import answer_to
 FEW = ["--only", "structure", "--op", "fingerprint"]
 ONE = "structure/null-member"
 TOKEN = "s3cret/t0ken"
-
-
-@pytest.fixture
-def serve():
-    """Starts a server from a function of the handler and the body, and gives its URL."""
-    servers = []
-
-    def start(respond):
-        class Handler(BaseHTTPRequestHandler):
-            def do_POST(self):
-                body = self.rfile.read(int(self.headers["Content-Length"]))
-                with suppress(OSError):
-                    respond(self, body)
-
-            def reply(self, status, body=b"", **headers):
-                self.send_response(status)
-                for name, value in headers.items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
-
-            def log_message(self, *_):
-                pass
-
-        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
-        threading.Thread(target=servers[-1].serve_forever, args=(0.05,), daemon=True).start()
-        return f"http://127.0.0.1:{servers[-1].server_port}/hash"
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 def adapter(handler, body):
@@ -154,11 +119,16 @@ def test_the_recipes_hash_alone_is_told_its_mistakes(serve, escaped):
         except ValueError:
             handler.reply(400)
 
-    done = run("check", "--raw", "fingerprint", "--url", serve(recipe))
+    language = ["--language", "python"] * escaped
+    done = run(
+        "check", "--skip", "probes", *language, "--raw", "fingerprint", "--url", serve(recipe)
+    )
     assert done.returncode == 1
-    for words in ("sorted by code point", "keeps-point-zero", "json.dumps", "Fix in Python"):
+    for words in ("sorted by code point", "keeps-point-zero", "json.dumps"):
         assert words in done.stdout
+    assert ("Fix in Python" in done.stdout) == escaped
     assert "unexplained" not in done.stdout
+    assert "first difference" not in done.stdout
 
 
 @pytest.mark.parametrize("status", [307, 401, 404])

@@ -100,6 +100,14 @@ def test_the_matrix_reads_a_minimal_report_from_another_tool(reports, form):
     assert all(words in done.stdout for words in ("0/1", "U+001B", "different suites"))
 
 
+def test_the_matrix_tells_a_failed_should_from_a_failed_must(reports):
+    grid = run("matrix", "--format", "markdown", reports / "recipe.json").stdout.splitlines()
+    cells = dict(zip(grid[2].split(" | "), grid[4].split(" | "), strict=True))
+    assert (cells["numbers"], cells["parsing"].split()[1]) == ("0/1 FAIL", "(should)")
+    html = run("matrix", "--format", "html", reports / "recipe.json").stdout
+    assert (html.count('class="fail"'), html.count('class="fail should"')) == (1, 1)
+
+
 def test_the_matrix_overwrites_itself_but_no_report(reports, tmp_path):
     kept = tmp_path / "kept.json"
     kept.write_bytes((reports / "good.json").read_bytes())

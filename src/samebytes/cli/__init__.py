@@ -26,6 +26,8 @@ _COMMANDS = (
     "canonicalize",
     "fingerprint",
     "chain",
+    "record",
+    "audit",
     "verify",
     "diff",
     "drift",

@@ -1,5 +1,7 @@
 import json
+import os
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -7,8 +9,8 @@ from typing import Any
 import click
 
 from samebytes.cli.output import complain, json_option, print_json, progress
-from samebytes.cli.suite_options import only_option, skip_option, vectors_option
-from samebytes.cli.target_options import open_target, target_options
+from samebytes.cli.suite_options import only_option, skip_option, vectors_option, warn_of_idle_skips
+from samebytes.cli.target_options import TargetCommand, open_target, target_options
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label
 from samebytes.suite.load import load_suite
@@ -20,6 +22,7 @@ from samebytes.validator.reports.junit import as_junit
 from samebytes.validator.reports.markdown import as_markdown
 from samebytes.validator.reports.text import as_text
 
+_SLOW_SECONDS = 10
 _FORMATS: dict[str, Callable[[Report], str]] = {
     ".json": lambda report: json.dumps(report, indent=2) + "\n",
     ".xml": as_junit,
@@ -27,7 +30,7 @@ _FORMATS: dict[str, Callable[[Report], str]] = {
 }
 
 
-@click.command()
+@click.command(cls=TargetCommand)
 @target_options
 @click.option("--answers", metavar="FILE", help="The target is stored answers to `requests`.")
 @only_option
@@ -42,6 +45,13 @@ _FORMATS: dict[str, Callable[[Report], str]] = {
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write a report: .json, .xml (JUnit) or .md. Repeats.",
 )
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    default=1,
+    metavar="N",
+    help="With --raw and a command: run N at once.  [default: 1]",
+)
 @click.option("--verbose", is_flag=True, help="Show every failure, and each language's fix.")
 @json_option
 def check(
@@ -52,6 +62,7 @@ def check(
     strict: bool,
     known_failures: str | None,
     report_paths: tuple[Path, ...],
+    jobs: int,
     verbose: bool,
     as_json: bool,
     **target_arguments: Any,
@@ -70,8 +81,16 @@ def check(
             raise Problem(f"the name of a report ends in {', '.join(_FORMATS)}, not {label(path)}")
     entries = read_known_failures(known_failures) if known_failures else []
     suite = load_suite(vectors)
-    with open_target(**target_arguments) as target, progress("check", total=1) as done:
-        report = run_check(target, suite, Selection(only, skip, ops, strict, entries), done)
+    warn_of_idle_skips(suite, skip)
+    is_filter = target_arguments["raw"] and target_arguments["command"]
+    if jobs > 1 and not is_filter:
+        raise click.UsageError("--jobs goes with --raw and a command.")
+    selection, started = Selection(only, skip, ops, strict, entries), time.monotonic()
+    with open_target(**target_arguments) as (target, conditions), progress("check", 1) as done:
+        report = run_check(target, suite, selection, conditions, done, jobs)
+    cores = os.cpu_count() or 1
+    if is_filter and jobs == 1 < cores and time.monotonic() - started > _SLOW_SECONDS:
+        complain(f"if copies of the command can run at once, --jobs {cores} would be quicker")
 
     # The files come first, so that a closed pipe cannot cost them, and the reverse.
     try:

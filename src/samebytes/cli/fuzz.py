@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from samebytes.cli.output import json_option, print_json, progress
-from samebytes.cli.target_options import SECONDS, open_target, target_options
+from samebytes.cli.target_options import SECONDS, TargetCommand, open_target, target_options
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.reports.text import fuzz_as_text
 
 _DEFAULT_SECONDS = 10
 
 
-@click.command()
+@click.command(cls=TargetCommand)
 @target_options
 @click.option("--seed", type=int, help="Repeat the run that printed this seed.")
 @click.option("--seconds", type=SECONDS, help="Stop after this long.  [default: 10]")
@@ -45,16 +45,18 @@ def fuzz(
       samebytes fuzz -- node adapter.js
       samebytes fuzz --numbers 1000000 --seed 1 -- node adapter.js
     """
-    from samebytes.validator.fuzz.run import fuzz as run_fuzz  # Hypothesis would slow down --help
+    from samebytes.validator.fuzz.run import (
+        fuzz as run_fuzz,
+    )  # the catalogue would slow down --help
 
     if count and numbers:
         raise click.UsageError("Give --count or --numbers, not both.")
     inputs = count or numbers
     seconds = seconds or (math.inf if inputs else _DEFAULT_SECONDS)
     seed = random.randrange(10**6) if seed is None else seed
-    with open_target(**target_arguments) as target, progress("fuzz", total=1) as done:
+    with open_target(**target_arguments) as (target, conditions), progress("fuzz", total=1) as done:
         budget = Budget(seconds, inputs or math.inf, done)
-        run = run_fuzz(target, ops, strict, seed, bool(numbers), budget)
+        run = run_fuzz(target, conditions, ops, strict, seed, bool(numbers), budget)
     if as_json:
         print_json(run)
     else:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from samebytes.cli.suite_options import only_option, skip_option, vectors_option
+from samebytes.cli.suite_options import only_option, skip_option, vectors_option, warn_of_idle_skips
 from samebytes.cli.target_options import op_option
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import load_suite
@@ -26,8 +26,10 @@ def requests(
       samebytes requests | ./adapter > answers.jsonl
       samebytes check --answers answers.jsonl
     """
+    suite = load_suite(vectors)
+    warn_of_idle_skips(suite, skip)
     lines = [
         request_line(request_id(case.vector["id"], case.op), case.op, case.input)
-        for case in selected(load_suite(vectors), ops or OPERATIONS, only, skip)
+        for case in selected(suite, ops or OPERATIONS, only, skip)
     ]
     sys.stdout.buffer.writelines([HELLO, *lines])

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import click
 
+from samebytes.cli.output import complain
+from samebytes.suite.load import Suite
 from samebytes.suite.resources import VECTORS
+from samebytes.suite.select import unmatched
 
 only_option = click.option(
     "--only", multiple=True, metavar="GLOB", help="Only ids or groups that match. Repeats."
@@ -19,3 +22,8 @@ vectors_option = click.option(
     metavar="DIR",
     help="Use this folder of vectors in place of the built-in ones.",
 )
+
+
+def warn_of_idle_skips(suite: Suite, skip: tuple[str, ...]) -> None:
+    for glob in unmatched(suite, skip):
+        complain(f"--skip {glob} matches no vector and no group")

@@ -1,15 +1,20 @@
 """The options that name a target, which `check` and `fuzz` share."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar
 
 import click
 
+from samebytes.cli.excuses import accept_option, ignore_option
+from samebytes.files.pointers import checked_pointer
 from samebytes.reference.operations import OPERATIONS, OPS_OF_KIND
+from samebytes.validator.conditions import Conditions
+from samebytes.validator.languages import LANGUAGES
 from samebytes.validator.targets.answers import answers_target
 from samebytes.validator.targets.command import REFERENCE, adapter_target, filter_target
 from samebytes.validator.targets.target import Target, Timeouts
+from samebytes.validator.templates import REQUESTS, read_template, request_template
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -43,11 +48,53 @@ _OPTIONS = [
     ),
     click.option("--header", "headers", multiple=True, metavar="'NAME: VALUE'", help="Repeats."),
     click.option("--pointer", help="With --raw and --url: where the answer is in a JSON response."),
+    click.option(
+        "--answer-header",
+        metavar="NAME",
+        help="With --raw and --url: the answer is in this header.",
+    ),
+    click.option(
+        "--envelope",
+        metavar="FILE",
+        help='With --raw: send this, with the input in place of "$INPUT".',
+    ),
+    click.option(
+        "--within",
+        metavar="FILE|API",
+        help=f"With --raw: ask inside a request: {', '.join(REQUESTS)} or a file.",
+    ),
+    click.option(
+        "--digest",
+        type=click.Choice(["hex", "base64"]),
+        help="With --raw fingerprint: the digest is spelled so, with no sha256: before it.",
+    ),
+    ignore_option,
+    accept_option,
+    click.option(
+        "--language",
+        type=click.Choice(LANGUAGES, case_sensitive=False),
+        metavar="NAME",
+        help="Show fixes in this language.  [default: as the command shows]",
+    ),
     click.option("--timeout", type=SECONDS, default=10, show_default=True, help="For each answer."),
     click.option("--startup-timeout", type=SECONDS, help="For hello.  [default: 10 + --timeout]"),
     op_option,
     click.argument("command", nargs=-1, metavar="[-- COMMAND...]"),
 ]
+
+
+class TargetCommand(click.Command):
+    """Without `--`, the options of the target's command are taken for ours."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        has_dashes = "--" in args
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if has_dashes:
+                raise
+            advice = "If it belongs to the target's command, put -- before that command."
+            raise click.UsageError(f"{error.format_message()}\n{advice}", ctx) from None
 
 
 def target_options(function: _Function) -> _Function:
@@ -56,6 +103,7 @@ def target_options(function: _Function) -> _Function:
     return function
 
 
+@contextmanager
 def open_target(
     *,
     reference: bool,
@@ -63,31 +111,55 @@ def open_target(
     raw: str | None,
     headers: tuple[str, ...],
     pointer: str | None,
+    answer_header: str | None,
+    envelope: str | None,
+    within: str | None,
+    digest: str | None,
+    ignore: tuple[str, ...],
+    accept: frozenset[str],
+    language: str | None,
     timeout: float,
     startup_timeout: float | None,
     command: tuple[str, ...],
     answers: str | None = None,
-) -> AbstractContextManager[Target]:
+) -> Iterator[tuple[Target, Conditions]]:
     targets = sum(map(bool, (reference, url, command, answers)))
     mistakes = {
         "Name one target, such as --reference, --url URL or -- COMMAND.": targets != 1,
         "--raw goes with --url or a command.": raw and not (url or command),
         "--header goes with --url.": headers and not url,
         "--pointer goes with --raw and --url.": pointer is not None and not (raw and url),
+        "--answer-header goes with --raw and --url.": answer_header is not None
+        and not (raw and url),
+        "Give --pointer or --answer-header, not both.": None not in (pointer, answer_header),
+        "--envelope and --within go with --raw.": (envelope, within) != (None, None) and not raw,
+        "--digest goes with --raw fingerprint.": digest and raw != "fingerprint",
     }
     for message, made in mistakes.items():
         if made:
             raise click.UsageError(message)
 
     timeouts = Timeouts(timeout, startup_timeout or 10 + timeout)
+    wrapper = None if envelope is None else read_template(envelope)
+    request = None if within is None else request_template(within)
+    opening: AbstractContextManager[Target]
     if answers:
-        return answers_target(answers)
-    if url:
-        from samebytes.validator.targets.http import adapter_service, bare_service
+        opening = answers_target(answers)
+    elif url:
+        from samebytes.validator.targets.http import Wrapping, adapter_service, bare_service
 
-        if raw:
-            return bare_service(raw, url, headers, pointer, timeouts)
-        return adapter_service(url, headers, timeouts)
-    if raw:
-        return filter_target(raw, command, timeouts)
-    return adapter_target(command or REFERENCE, timeouts)
+        wrapping = Wrapping(
+            wrapper, pointer and checked_pointer(pointer, "--pointer"), answer_header
+        )
+        opening = (
+            bare_service(raw, url, headers, wrapping, timeouts)
+            if raw
+            else adapter_service(url, headers, timeouts)
+        )
+    elif raw:
+        opening = filter_target(raw, command, wrapper, timeouts)
+    else:
+        opening = adapter_target(command or REFERENCE, timeouts)
+    with opening as target:
+        conditions = Conditions(request, within or "", digest, ignore, accept)
+        yield target._replace(language=language or target.language), conditions

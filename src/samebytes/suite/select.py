@@ -8,6 +8,7 @@ from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite, Vector, input_of
+from samebytes.suite.probes import PROBE_IDS
 
 
 class Case(NamedTuple):
@@ -45,21 +46,46 @@ def group_of(vector_id: str) -> str:
 
 
 def selected(
-    suite: Suite, ops: Collection[str], only: Sequence[str], skip: Sequence[str]
+    suite: Suite,
+    ops: Collection[str],
+    only: Sequence[str],
+    skip: Sequence[str],
+    or_probes: bool = False,
 ) -> list[Case]:
-    """Never none. A mistyped `only` is refused, or CI would stay green without its vectors."""
-    ids = [vector["id"] for vectors in suite.vectors.values() for vector in vectors]
-    for glob in only:
-        if not any(_matches(name, [glob]) for name in (*ids, *suite.withdrawn)):
-            raise Problem(f"--only {glob} matches no vector and no group")
+    """A mistyped `only` is refused, or CI would stay green without its vectors."""
+    for glob in unmatched(suite, only):
+        raise Problem(f"--only {glob} matches no vector and no group")
     cases = [
         case
         for case in cases_of(suite, ops)
         if _matches(case.vector["id"], only or ["*"]) and not _matches(case.vector["id"], skip)
     ]
-    if not cases:
+    if not cases and not (or_probes and selected_probes(suite, only, skip, False)):
         raise Problem(f"no vector of {', '.join(ops)} is selected")
     return cases
+
+
+def selected_probes(
+    suite: Suite, only: Sequence[str], skip: Sequence[str], is_whole: bool
+) -> list[str]:
+    """They run with the whole suite, or when they are asked for by name."""
+    named = [glob for glob in only if glob.startswith("probes")]
+    return [
+        name
+        for name in _probe_ids(suite)
+        if (is_whole or _matches(name, named)) and not _matches(name, skip)
+    ]
+
+
+def unmatched(suite: Suite, globs: Sequence[str]) -> list[str]:
+    ids = [vector["id"] for vectors in suite.vectors.values() for vector in vectors]
+    names = (*ids, *suite.withdrawn, *PROBE_IDS)
+    return [glob for glob in globs if not any(_matches(name, [glob]) for name in names)]
+
+
+def _probe_ids(suite: Suite) -> tuple[str, ...]:
+    has_probes = suite.version and tuple(map(int, suite.version.split("."))) >= (1, 1)
+    return PROBE_IDS if has_probes else ()
 
 
 def _matches(vector_id: str, globs: Sequence[str]) -> bool:

@@ -1,19 +1,26 @@
-"""One run of the vectors against a target."""
+"""One run of the vectors and the size probes against a target."""
 
+import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
 from samebytes.files.printable import visible
+from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite
-from samebytes.suite.select import Case, cases_of, selected
+from samebytes.suite.probes import Probe
+from samebytes.suite.select import Case, cases_of, selected, selected_probes
+from samebytes.validator.conditions import Conditions
 from samebytes.validator.known_failures import Entry, stale_entries
 from samebytes.validator.protocol import Reply, for_display, request_id
-from samebytes.validator.reports.document import Report, fault_notes, implementation_of, result_of
-from samebytes.validator.targets.target import GaveUp, Target, chosen_ops, patiently
-from samebytes.validator.verdicts import PASS, causes_of, verdict_of
+from samebytes.validator.reports.document import Report, Result, findings_of, result_of, target_of
+from samebytes.validator.size_probes import probe_trials
+from samebytes.validator.targets.target import NOT_ASKED, GaveUp, Target, chosen_ops
+from samebytes.validator.trials import Examiner, Trial
+from samebytes.validator.verdicts import PASS
 
 
 @dataclass(frozen=True)
@@ -29,41 +36,76 @@ class Selection:
 
 
 def check(
-    target: Target, suite: Suite, selection: Selection, done: Callable[[float], None]
+    target: Target,
+    suite: Suite,
+    selection: Selection,
+    conditions: Conditions,
+    done: Callable[[float], None],
+    jobs: int = 1,
 ) -> Report:
     ops = chosen_ops(target, selection.ops)
     offered = cases_of(suite, ops)
-    cases = selected(suite, ops, selection.only, selection.skip)
+    chosen = selected(suite, ops, selection.only, selection.skip, or_probes=bool(target.restart))
+    cases = [case for case in chosen if conditions.can_stand(case.input)]
+    if chosen and not cases:
+        raise Problem("none of the selected vectors can stand inside that request")
 
-    replies, gave_up = _ask_all(target, cases, done)
-    results = _results(cases, replies, target, selection)
-    passed = {(result["id"], result["op"]): result["verdict"] == PASS for result in results}
+    examiner, started = Examiner(target, conditions), time.monotonic()
+    trials, gave_up = _ask_all(examiner, cases, done, jobs)
+    seconds = time.monotonic() - started
+    wanted = selected_probes(suite, selection.only, selection.skip, len(chosen) == len(offered))
+    probed = list(probe_trials(examiner, ops, wanted if target.restart and not gave_up else ()))
+    if not (trials or probed):
+        raise Problem(f"no vector of {', '.join(ops)} is selected")
+
+    results = [result_of(c.vector, t, target.secrets) for c, t in zip(cases, trials, strict=True)]
+    probe_results = [_probe_result(probe, trial, target.secrets) for probe, trial in probed]
+    wrong_probes = [trial for _, trial in probed if trial.verdict == "wrong-output"]
+    failures = [
+        (trial, result)
+        for trial, result in zip(
+            [*trials, *(t for _, t in probed)], results + probe_results, strict=True
+        )
+        if result["verdict"] != PASS and ("bytes" not in result or trial.verdict == "wrong-output")
+    ]
+    for trial, result in failures:
+        accepted = (
+            ()
+            if trial.reply.failure
+            else conditions.excuse(trial.op, trial.subject, trial.reply.outcome)
+        )
+        listed = any(entry.covers(result["id"], trial.op) for entry in selection.known_failures)
+        result |= {"known": listed or bool(accepted), "faults": list(accepted)}
+    findings = findings_of(examiner, trials, wrong_probes, failures, seconds=seconds / 2)
+
+    passed = {(r["id"], r["op"]): r["verdict"] == PASS for r in results + probe_results}
     stale = [visible(line) for line in stale_entries(selection.known_failures, suite, passed)]
     problems = [*stale, *target.stray_lines]
     if gave_up:
         problems.append(for_display(f"Gave up on the implementation: {gave_up}", target.secrets))
     unexcused = [
-        case
-        for case, result in zip(cases, results, strict=True)
-        if selection.binds(case) and result["verdict"] != PASS and not result.get("known")
+        r for _, r in failures if (selection.strict or r["level"] == "must") and not r["known"]
     ]
     conforms = (
         suite.unverified is None
+        and not (wrong_probes or conditions.qualifications())
         and {case.op for case in cases} == set(ops)
         and all(passed.get((c.vector["id"], c.op)) for c in offered if selection.binds(c))
     )
     return {
         "format": 1,
         "suite": {"version": suite.version, "digest": suite.digest, "unverified": suite.unverified},
-        "implementation": implementation_of(target),
+        **target_of(target, conditions),
         "ops": list(ops),
         "not_offered": [op for op in OPERATIONS if op not in target.hello.ops],
         "strict": selection.strict,
-        "skipped": len(offered) - len(cases),
+        "skipped": len(offered) - len(chosen),
+        "cannot_stand": len(chosen) - len(cases),
         "ok": not unexcused and not problems,
         "conforms": conforms,
         "problems": problems,
-        **fault_notes(name for result in results for name in result["faults"]),
+        **findings,
+        "probes": probe_results,
         "results": results,
     }
 
@@ -71,36 +113,34 @@ def check(
 def only_refusals(suite: Suite, report: Report) -> bool:
     """Whether a target that refuses everything would have passed every vector of the run."""
     valid = {c.vector["id"] for c in cases_of(suite, OPERATIONS) if c.expected is not REFUSED}
-    return valid.isdisjoint(result["id"] for result in report["results"])
+    return valid.isdisjoint(result["id"] for result in report["results"]) and not report["probes"]
 
 
 def _ask_all(
-    target: Target, cases: list[Case], done: Callable[[float], None]
-) -> tuple[list[Reply], GaveUp | None]:
-    ask = patiently(target)
-    replies: list[Reply] = []
+    examiner: Examiner, cases: list[Case], done: Callable[[float], None], jobs: int
+) -> tuple[list[Trial], GaveUp | None]:
+    def attempt(case: Case) -> Trial:
+        name = request_id(case.vector["id"], case.op)
+        return examiner.attempt(name, case.op, case.input, case.expected)
+
+    trials: list[Trial] = []
+    pool = ThreadPoolExecutor(jobs)
     try:
-        for case in cases:
-            replies.append(ask(request_id(case.vector["id"], case.op), case.op, case.input))
-            done(len(replies) / len(cases))
+        for trial in (pool.map if jobs > 1 else map)(attempt, cases):
+            trials.append(trial)
+            done(len(trials) / len(cases))
     except GaveUp as gave_up:
-        unasked = Reply(failure="error", detail="not asked: the run had given up")
-        return replies + [unasked] * (len(cases) - len(replies)), gave_up
-    return replies, None
+        unasked = Reply(failure="error", detail=NOT_ASKED)
+        rest = cases[len(trials) :]
+        return trials + [
+            examiner.judged("", c.op, c.input, unasked, c.expected) for c in rest
+        ], gave_up
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return trials, None
 
 
-def _results(
-    cases: list[Case], replies: list[Reply], target: Target, selection: Selection
-) -> list[dict[str, Any]]:
-    pairs = list(zip(cases, replies, strict=True))
-    if all(verdict_of(reply, case.expected) == PASS for case, reply in pairs):
-        causes: list[tuple[str, ...]] = [()] * len(pairs)
-    else:
-        causes = causes_of([(case.op, case.input, reply) for case, reply in pairs])
-    results = []
-    for (case, reply), faults in zip(pairs, causes, strict=True):
-        result = result_of(case, reply, faults, target.secrets)
-        if result["verdict"] != PASS:
-            result["known"] = any(e.covers(result["id"], case.op) for e in selection.known_failures)
-        results.append(result)
-    return results
+def _probe_result(probe: Probe, trial: Trial, secrets: Sequence[str]) -> Result:
+    note = f"Input of {probe.size:,} bytes, as spec/probes.md builds it."
+    vector: Any = {"id": probe.id, "level": "must", "note": note, "clauses": []}
+    return result_of(vector, trial, secrets) | {"bytes": probe.size}

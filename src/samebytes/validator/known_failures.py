@@ -1,12 +1,14 @@
 """The file of failures that a team has accepted: one `ID [OP]` a line, and `#` comments."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label, read_text
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import Suite
+from samebytes.suite.probes import PROBE_IDS
 from samebytes.suite.select import cases_of
 
 _LONGEST_WORD = 500  # far more than any id needs: this is some other file
@@ -38,6 +40,7 @@ def stale_entries(
 ) -> Iterator[str]:
     """A line for each entry that excuses nothing. `passed` is by id and operation."""
     existing = [(case.vector["id"], case.op) for case in cases_of(suite, OPERATIONS)]
+    existing += product(PROBE_IDS, OPERATIONS)
     for entry in entries:
         covered = [case for case in existing if entry.covers(*case)]
         ran = [passed[case] for case in covered if case in passed]

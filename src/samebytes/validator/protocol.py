@@ -78,7 +78,7 @@ def read_answer(line: bytes, name: str | None = None) -> dict[str, Any]:
         why = "is not UTF-8" if "UTF-8" in str(error) else "is not JSON"
         detail = f"a line {why} (logs belong on standard error): {quoted(line) or '(blank)'}"
         raise Breakdown("error", detail) from None
-    if schema_violation(answer, "answer"):
+    if not _is_plainly_an_answer(answer) and schema_violation(answer, "answer"):
         shape = (
             'the result of hello has "protocol": 1, a "name" and a list of "ops"'
             if name == "hello"
@@ -88,6 +88,14 @@ def read_answer(line: bytes, name: str | None = None) -> dict[str, Any]:
     if name is not None and answer["id"] != name:
         raise Breakdown("error", f"wrong id: expected {name}, got {answer['id'][:4096]}")
     return dict(answer)
+
+
+def _is_plainly_an_answer(answer: Any) -> bool:
+    """The usual case, which the schema takes far longer to confirm."""
+    match answer:
+        case {"id": str(name), "result": _} | {"id": str(name), "refused": str()}:
+            return len(answer) == 2 and name != "hello"
+    return False
 
 
 def hello_of(answer: dict[str, Any]) -> Hello:

@@ -3,25 +3,27 @@
 import hashlib
 import re
 from collections import deque
-from typing import Any, NamedTuple
+from typing import Any
 
 from samebytes import __version__
-from samebytes.faults.diagnosis.evidence import Evidence, Work
-from samebytes.faults.entries.catalogue import FAULTS, adding
+from samebytes.faults.diagnosis.shrinking import Enough, shrunk
+from samebytes.faults.entries.catalogue import FAULTS, Names
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
-from samebytes.reference.outcome import right_outcome
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
-from samebytes.suite.select import Case
-from samebytes.validator.protocol import Reply
-from samebytes.validator.reports.document import Result, result_of
-from samebytes.validator.targets.target import Ask
-from samebytes.validator.verdicts import PASS, causes_of, verdict_of
+from samebytes.validator.causes import Causes, diagnosed, reproduces, theory_of
+from samebytes.validator.conditions import refusal_of
+from samebytes.validator.fuzz.budget import Budget
+from samebytes.validator.reports.document import Result, findings_of, result_of
+from samebytes.validator.targets.target import GaveUp
+from samebytes.validator.trials import Examiner, Trial, key_of
 
 _MOST_UNEXPLAINED = 8
 _RIGHT_ANSWERS_KEPT = 80
+_SHRINK_STEPS = 250
+_OVERTIME_SECONDS = 3
 _CLAUSE_OF = {
     # By the reference's refusal,
     "lone-surrogate": "REF-1",
@@ -39,69 +41,98 @@ _CLAUSE_OF = {
 }
 
 
-class Trial(NamedTuple):
-    op: str
-    input: Input
-    reply: Reply
-    verdict: str
-
-
 class Findings:
-    def __init__(self, ask: Ask) -> None:
-        self._ask = ask
+    def __init__(self, examiner: Examiner, budget: Budget) -> None:
+        self.excused = 0
+        self._examiner, self._budget = examiner, budget
         self._asked = 0
         self._right: deque[Trial] = deque(maxlen=_RIGHT_ANSWERS_KEPT)
         self._wrong: list[Trial] = []
-        self._causes: list[tuple[str, ...]] = []
-        self._believed: frozenset[str] = frozenset()
+        self._causes: Causes = {}
+        self._believed: Names = frozenset()
 
-    def attempt(self, op: str, given: Input) -> Trial:
+    def try_out(self, op: str, given: Input) -> None:
+        """Keep it, shrunk, if the findings so far do not account for what the target answers."""
+        if not self._examiner.conditions.can_stand(given):
+            return
+        trial = self._attempt(op, given)
+        if trial.failed and self._is_excused(trial):
+            self.excused += 1
+        elif self._is_news(trial) and (trial.reply.failure or not self._is_full()):
+            self._add(self._shrunk(trial))
+
+    def report(self) -> dict[str, Any]:
+        """With `findings` as a report's results: the smallest for each set of causes or witness."""
+        secrets = self._examiner.target.secrets
+        wrong = sorted(self._wrong, key=lambda trial: trial.size)
+        failures = [(trial, result_of(_vector(trial, ()), trial, secrets)) for trial in wrong]
+        notes = findings_of(self._examiner, [*wrong, *self._right], (), failures, self._believed)
+        distinct: dict[object, Result] = {}
+        for trial, result in failures:
+            vector = _vector(trial, faults := tuple(result["faults"]))
+            described = {
+                "level": vector["level"],
+                "clauses": vector["clauses"],
+                "note": vector["note"],
+            }
+            sort = faults or result.get("witness", _shape(trial))
+            distinct.setdefault(sort, result | described | {"vector": vector})
+        return notes | {"findings": list(distinct.values())}
+
+    def _attempt(self, op: str, given: Input) -> Trial:
         self._asked += 1
-        reply = self._ask(f"fuzz-{self._asked}", op, given)
-        trial = Trial(op, given, reply, verdict_of(reply, right_outcome(op, given)))
-        if trial.verdict == PASS and len(repr(given)) < 1000:
+        trial = self._examiner.attempt(f"fuzz-{self._asked}", op, given)
+        if not trial.failed and trial.size < 1000:
             self._right.append(trial)
         return trial
 
-    def is_news(self, trial: Trial) -> bool:
-        """Whether this is a disagreement that the findings so far do not account for."""
-        if trial.verdict == PASS:
-            return False
+    def _is_excused(self, trial: Trial) -> bool:
+        excuse = self._examiner.conditions.excuse
+        return not trial.reply.failure and bool(
+            excuse(trial.op, trial.subject, trial.reply.outcome)
+        )
+
+    def _is_news(self, trial: Trial) -> bool:
         if trial.reply.failure:
             return all((seen.op, seen.verdict) != (trial.op, trial.verdict) for seen in self._wrong)
-        return not self._believed or not Evidence(
-            trial.op, trial.input, trial.reply.outcome, Work()
-        ).is_reproduced_by(self._believed)
+        return trial.failed and not reproduces(self._believed, trial)
 
-    def add(self, trial: Trial) -> None:
-        if any(_shape(seen) == _shape(trial) for seen in self._unexplained()):
-            return
-        # All are diagnosed again, since a new one can show that an older one had another cause.
-        wrong = [*self._wrong, trial]
-        exchanges = [(one.op, one.input, one.reply) for one in (*wrong, *self._right)]
-        causes = causes_of(exchanges, self._believed)[: len(wrong)]
-        if causes[-1] or trial.reply.failure or len(self._unexplained()) < _MOST_UNEXPLAINED:
-            self._wrong, self._causes = wrong, causes
-            self._believed = adding(frozenset(), [name for names in causes for name in names])
+    def _is_full(self) -> bool:
+        return len(self._unexplained()) >= _MOST_UNEXPLAINED
 
-    def results(self, secrets: tuple[str, ...]) -> list[Result]:
-        """As a report's results, each with its `vector`: the smallest for each set of causes."""
-        distinct: dict[object, Result] = {}
-        found = sorted(zip(self._wrong, self._causes, strict=True), key=lambda f: size(f[0]))
-        for trial, faults in found:
-            vector = _vector(trial, faults)
-            result = result_of(Case(vector, trial.op), trial.reply, faults, secrets)
-            distinct.setdefault(faults or _shape(trial), result | {"vector": vector})
-        return list(distinct.values())
+    def _shrunk(self, found: Trial) -> Trial:
+        op, refusal = found.op, refusal_of(found.op, found.subject)
+        tried = {found.key: found}
+
+        def fails(given: Input) -> bool:
+            if (key := key_of(op, given)) not in tried:
+                if len(tried) > _SHRINK_STEPS or self._budget.overtime() > _OVERTIME_SECONDS:
+                    raise Enough
+                try:
+                    tried[key] = self._attempt(op, given)
+                except GaveUp:  # what was found stands, and the next question ends the run
+                    raise Enough from None
+            trial = tried[key]
+            return (
+                trial.verdict == found.verdict
+                and refusal_of(op, trial.subject) == refusal
+                and self._is_news(trial)
+                and not self._is_excused(trial)
+            )
+
+        return (
+            found if found.verdict == "timeout" else tried[key_of(op, shrunk(found.input, fails))]
+        )
+
+    def _add(self, trial: Trial) -> None:
+        if all(_shape(seen) != _shape(trial) for seen in self._unexplained()):
+            # All are diagnosed again, since a new one can show that an older had another cause.
+            self._wrong.append(trial)
+            self._causes = diagnosed([*self._wrong, *self._right], self._believed)
+            self._believed = theory_of(self._causes)
 
     def _unexplained(self) -> list[Trial]:
-        return [
-            trial for trial, faults in zip(self._wrong, self._causes, strict=True) if not faults
-        ]
-
-
-def size(trial: Trial) -> int:
-    return len(trial.input if isinstance(trial.input, bytes) else repr(trial.input))
+        return [trial for trial in self._wrong if trial.key not in self._causes]
 
 
 def _shape(trial: Trial) -> tuple[str, str]:
@@ -126,7 +157,7 @@ def _vector(trial: Trial, faults: tuple[str, ...]) -> Vector:
         "level": clauses()[cited[0]].level,
         "clauses": cited,
         "since": __version__,
-        "note": " ".join(FAULTS[name].cause for name in faults) or "Found by fuzzing; unexplained.",
+        "note": " ".join(FAULTS[name].cause for name in faults) or "Found by fuzzing.",
         "input": stored_input(trial.input),
         "expect": expect,
     }

@@ -5,7 +5,7 @@ import struct
 from random import Random
 
 from samebytes.validator.fuzz.budget import Budget
-from samebytes.validator.fuzz.findings import Findings, Trial
+from samebytes.validator.fuzz.findings import Findings
 
 _BATCH = 1000
 
@@ -14,24 +14,8 @@ def fuzz_numbers(findings: Findings, op: str, seed: int, budget: Budget) -> None
     random = Random(seed)
     while budget.used() < 1:
         batch = [_number(random) for _ in range(min(_BATCH, int(budget.inputs) - budget.tried))]
-        trial = _attempt(findings, op, batch)
         budget.spend(len(batch))
-        if findings.is_news(trial):
-            findings.add(_narrowed(findings, trial, batch))
-
-
-def _narrowed(findings: Findings, trial: Trial, batch: list[str]) -> Trial:
-    """Halve the batch for as long as one half is still news."""
-    middle = len(batch) // 2
-    for half in (batch[:middle], batch[middle:]) if middle else ():
-        smaller = _attempt(findings, trial.op, half)
-        if findings.is_news(smaller):
-            return _narrowed(findings, smaller, half)
-    return trial
-
-
-def _attempt(findings: Findings, op: str, numbers: list[str]) -> Trial:
-    return findings.attempt(op, f"[{','.join(numbers)}]".encode())
+        findings.try_out(op, f"[{','.join(batch)}]".encode())
 
 
 def _number(random: Random) -> str:

@@ -5,24 +5,32 @@ from typing import Any
 
 from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND
+from samebytes.validator.conditions import Conditions
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.fuzz.documents import fuzz_documents
 from samebytes.validator.fuzz.findings import Findings
 from samebytes.validator.fuzz.numbers import fuzz_numbers
 from samebytes.validator.protocol import for_display
-from samebytes.validator.reports.document import fault_notes, implementation_of
-from samebytes.validator.targets.target import GaveUp, Target, chosen_ops, patiently
+from samebytes.validator.reports.document import target_of
+from samebytes.validator.targets.target import GaveUp, Target, chosen_ops
+from samebytes.validator.trials import Examiner
 
 
 def fuzz(
-    target: Target, wanted: Sequence[str], strict: bool, seed: int, numbers: bool, budget: Budget
+    target: Target,
+    conditions: Conditions,
+    wanted: Sequence[str],
+    strict: bool,
+    seed: int,
+    numbers: bool,
+    budget: Budget,
 ) -> dict[str, Any]:
     ops = chosen_ops(target, wanted)
     if numbers:
         ops = tuple(op for op in ops if op in OPS_OF_KIND["json"])[:1]
         if not ops:
             raise Problem("--numbers needs canonicalize or fingerprint")
-    findings = Findings(patiently(target))
+    findings = Findings(Examiner(target, conditions), budget)
     problems = []
     try:
         if numbers:
@@ -31,15 +39,15 @@ def fuzz(
             fuzz_documents(findings, ops, strict, seed, budget)
     except GaveUp as gave_up:
         problems.append(for_display(f"Gave up on the implementation: {gave_up}", target.secrets))
-    results = findings.results(target.secrets)
+    found = findings.report()
     return {
         "format": 1,
-        "implementation": implementation_of(target),
+        **target_of(target, conditions),
         "ops": list(ops),
         "seed": seed,
         "tried": budget.tried,
-        "ok": not results and not problems,
+        "excused": findings.excused,
+        "ok": not found["findings"] and not problems,
         "problems": problems,
-        **fault_notes(name for result in results for name in result["faults"]),
-        "findings": results,
+        **found,
     }

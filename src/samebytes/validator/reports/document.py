@@ -1,56 +1,94 @@
-"""The parts of a JSON report. Every string in one is already safe to show."""
+"""The parts of a JSON report. Every string in one is safe to show, but for a witness's texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from samebytes.files.printable import visible
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label, read_json
+from samebytes.reference.outcome import REFUSED
+from samebytes.suite.load import Vector
 from samebytes.suite.schemas import schema_violation
-from samebytes.suite.select import Case
-from samebytes.validator.protocol import Reply, for_display
+from samebytes.validator.conditions import Conditions, expected_of
+from samebytes.validator.protocol import for_display
 from samebytes.validator.reports.excerpts import shown_input, shown_outputs
+from samebytes.validator.reports.witness_notes import note_of
 from samebytes.validator.targets.target import Target
-from samebytes.validator.verdicts import PASS, verdict_of
+from samebytes.validator.trials import Examiner, Trial
 
 Report = dict[str, Any]
 Result = dict[str, Any]
 
 
-def implementation_of(target: Target) -> dict[str, str]:
+def target_of(target: Target, conditions: Conditions) -> dict[str, Any]:
     named = {"name": target.hello.name, "version": target.hello.version}
-    return {k: for_display(v, target.secrets, 120) for k, v in named.items() if v is not None}
+    shown = {k: for_display(v, target.secrets, 120) for k, v in named.items() if v is not None}
+    return {
+        "implementation": shown,
+        "language": target.language,
+        "conditions": list(map(visible, conditions.qualifications())),
+        "refusals_by_exit_status": target.refuses_by_status,
+    }
 
 
-def result_of(case: Case, reply: Reply, faults: Sequence[str], secrets: Sequence[str]) -> Result:
-    vector = case.vector
-    verdict = verdict_of(reply, case.expected)
-    result: Result = {"id": vector["id"], "op": case.op, "level": vector["level"]}
-    if verdict == PASS:
-        return result | {"verdict": verdict, "faults": []}
+def result_of(vector: Vector, trial: Trial, secrets: Sequence[str]) -> Result:
+    result: Result = {"id": vector["id"], "op": trial.op, "level": vector["level"]}
+    result |= {"verdict": trial.verdict, "faults": []}
+    if not trial.failed:
+        return result
     result |= {
-        "verdict": verdict,
-        "faults": list(faults),
         "note": visible(vector["note"]),
         "clauses": vector["clauses"],
-        "input": shown_input(case.input),
-        **shown_outputs(case.expected, reply, secrets),
+        "input": shown_input(trial.input),
+        **shown_outputs(trial.expected, trial.reply, secrets),
     }
-    if case.op == "fingerprint" and "canonical" in vector["expect"]:
-        result["canonical"] = shown_input(vector["expect"]["canonical"].encode())
-    if reply.detail:
-        result["detail"] = for_display(reply.detail, secrets)
+    if trial.op == "fingerprint" and trial.expected is not REFUSED and "expect" in vector:
+        result["canonical"] = shown_input(expected_of("canonicalize", trial.subject))
+    if trial.reply.detail:
+        result["detail"] = for_display(trial.reply.detail, secrets)
     return result
 
 
-def fault_notes(names: Iterable[str]) -> dict[str, Any]:
+def findings_of(
+    examiner: Examiner,
+    trials: Sequence[Trial],
+    probes: Sequence[Trial],
+    failures: Sequence[tuple[Trial, Result]],
+    suspects: Collection[str] = (),
+    seconds: float = 0,
+) -> dict[str, Any]:
+    """Give each failure's result its faults or its witness, and say what those are."""
+    notices: list[str] = []
+    witnesses = []
+    if any(not result["faults"] for _, result in failures):
+        # Imported here, so that a run with nothing to explain never builds the catalogue.
+        from samebytes.validator.explanation import explain
+
+        excused = {trial.key for trial, result in failures if result["faults"]}
+        notices, causes, found = explain(
+            examiner, trials, probes, excused=excused, suspects=suspects, seconds=seconds
+        )
+        results = {trial.key: result for trial, result in failures}
+        for key, result in results.items():
+            result["faults"] = result["faults"] or list(causes.get(key, ()))
+        for number, witness in enumerate(found):
+            led_here = [results[trial.key] for trial in witness.failures]
+            for result in led_here:
+                result.setdefault("witness", number)
+            ids = list(dict.fromkeys(result["id"] for result in led_here))
+            witnesses.append(note_of(witness, ids, examiner.conditions, examiner.target.secrets))
+    names = {name for _, result in failures for name in result["faults"]}
+    notes = _fault_notes(sorted(names), examiner.target.language)
+    return {"notices": notices, **notes, "witnesses": witnesses}
+
+
+def _fault_notes(names: list[str], language: str | None) -> dict[str, Any]:
     """What the catalogue says of these faults, so that a report can be read without it."""
-    found = sorted(set(names))
-    if not found:
+    if not names:
         return {"faults": {}, "recipe": None}
 
     from samebytes.faults.entries.catalogue import FAULTS
-    from samebytes.faults.entries.recipes import recipe_behind
+    from samebytes.faults.entries.recipes import RECIPES, recipe_behind
 
     notes = {
         name: {
@@ -58,11 +96,14 @@ def fault_notes(names: Iterable[str]) -> dict[str, Any]:
             "clause": fault.clause,
             "scope": fault.scope,
             "fixes": dict(fault.fixes),
+            "origin": fault.origin,
         }
-        for name in found
+        for name in names
         for fault in [FAULTS[name]]
     }
-    return {"faults": notes, "recipe": recipe_behind(found)}
+    possible = [recipe.name for recipe in RECIPES if language in (None, recipe.language)]
+    recipe = recipe_behind(names)
+    return {"faults": notes, "recipe": recipe if recipe in possible else None}
 
 
 def read_report(path: str) -> Report:

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from samebytes.validator.reports import summary
 from samebytes.validator.reports.document import Report, Result
 from samebytes.validator.reports.text import failure_lines
+from samebytes.validator.reports.witness_notes import witness_lines
 from samebytes.validator.verdicts import PASS, WRONG_ANSWERS
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -20,7 +21,7 @@ def as_junit(report: Report) -> str:
             if result["verdict"] != PASS:
                 message = " ".join([result["verdict"], *result["faults"]])
                 outcome = SubElement(case, _tag(report, result), message=message)
-                outcome.text = "\n".join(failure_lines(result))
+                outcome.text = "\n".join([*_witness(report, result), *failure_lines(result)])
     if report["problems"]:
         suite = SubElement(root, "testsuite", name="run")
         for problem in report["problems"]:
@@ -31,6 +32,12 @@ def as_junit(report: Report) -> str:
             element.set(attribute, str(len(list(element.iter(tag)))))
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _witness(report: Report, result: Result) -> list[str]:
+    return (
+        [*witness_lines(report["witnesses"][result["witness"]]), ""] if "witness" in result else []
+    )
 
 
 def _tag(report: Report, result: Result) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from samebytes.validator.reports import summary
 from samebytes.validator.reports.document import Report
 from samebytes.validator.reports.text import failure_lines
+from samebytes.validator.reports.witness_notes import witness_lines
 
 # GitHub drops a job summary that is larger than 1 MiB.
 _MOST_FAILURES = 200
@@ -34,20 +35,23 @@ def as_markdown(report: Report) -> str:
     parts = [
         f"# samebytes check: {escaped(summary.title(report))}",
         *map(escaped, summary.closing_lines(report)),
+        *map(escaped, report["notices"]),
+        *(_indented(witness_lines(note)) for note in report["witnesses"]),
         table([("Group", "Pass", "Fail"), *groups]),
     ]
-    if causes := summary.by_cause(report, report["results"]):
+    if causes := summary.by_cause(report, summary.judged(report)):
         rows = [
-            (c.name, len(c.failures), c.sentence, " ".join(map(": ".join, c.fixes.items())))
+            (c.name, len(c.failures), c.sentence, " ".join(summary.fixes_for(report, c)))
             for c in causes
         ]
         parts += ["## Causes", table([("Cause", "Vectors", "What happens", "Fix"), *rows])]
-        failures = summary.tally(report["results"]).failures
+        failures = summary.tally(summary.judged(report)).failures
         cut = f" (the first {_MOST_FAILURES})" if len(failures) > _MOST_FAILURES else ""
         parts.append(f"## Failures{cut}")
-        # Indented, because no text can end an indented block as it can a fenced one.
-        parts += [
-            "\n".join(f"    {line}" for line in failure_lines(failure))
-            for failure in failures[:_MOST_FAILURES]
-        ]
+        parts += [_indented(failure_lines(failure)) for failure in failures[:_MOST_FAILURES]]
     return "\n\n".join(parts) + "\n"
+
+
+def _indented(lines: list[str]) -> str:
+    """No text can end an indented block, as it can a fenced one."""
+    return "\n".join(f"    {line}" for line in lines)

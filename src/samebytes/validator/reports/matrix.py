@@ -32,13 +32,19 @@ def _row(report: Report) -> dict[str, Any]:
         "suite": report["suite"],
         "ops": report["ops"],
         "conforms": report["conforms"],
+        "conditions": report.get("conditions", []),
         "groups": {
-            name: {"passed": tally.passed, "total": tally.total, "failures": tally.failures}
+            name: {
+                "passed": tally.passed,
+                "total": tally.total,
+                "failures": tally.failures,
+                "only_should": {failure["level"] for failure in tally.failures} == {"should"},
+            }
             for name, tally in tallies.items()
         },
         "causes": [
             {"name": cause.name, "cause": cause.sentence, "vectors": len(cause.failures)}
-            for cause in summary.by_cause(report, report["results"])
+            for cause in summary.by_cause(report, summary.judged(report))
         ],
     }
 
@@ -47,9 +53,14 @@ def _grid(matrix: Matrix) -> list[list[str]]:
     grid = [["Implementation", "Conforms", *matrix["groups"]]]
     for row in matrix["rows"]:
         cells = [row["groups"].get(group) for group in matrix["groups"]]
-        scores = [f"{cell['passed']}/{cell['total']}" if cell else "-" for cell in cells]
+        scores = [_score(cell) if cell else "-" for cell in cells]
         grid.append([row["name"], "yes" if row["conforms"] else "no", *scores])
     return grid
+
+
+def _score(cell: dict[str, Any]) -> str:
+    mark = "" if not cell["failures"] else " (should)" if cell["only_should"] else " FAIL"
+    return f"{cell['passed']}/{cell['total']}{mark}"
 
 
 def _causes(matrix: Matrix) -> list[tuple[str, str]]:
@@ -91,4 +102,7 @@ def as_html(matrix: Matrix) -> str:
     source = files(__package__).joinpath("matrix.html.jinja").read_text(encoding="utf-8")
     jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     page = jinja.from_string(source)
-    return page.render(**matrix, caption=_caption(matrix), failure_lines=failure_lines) + "\n"
+    return (
+        page.render(**matrix, caption=_caption(matrix), failure_lines=failure_lines, score=_score)
+        + "\n"
+    )

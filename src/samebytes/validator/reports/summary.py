@@ -3,8 +3,9 @@
 Counts are of vectors. A vector fails if it fails under any operation.
 """
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from samebytes.files.printable import count
@@ -13,8 +14,12 @@ from samebytes.validator.reports.document import Report, Result
 from samebytes.validator.verdicts import PASS, WRONG_ANSWERS
 
 UNEXPLAINED = "unexplained"
+WITNESSED = "witnessed"
+_TOO_LARGE = "unexamined"
 _WITHOUT_A_FAULT = {
-    UNEXPLAINED: "No known fault gives these answers.",
+    _TOO_LARGE: "These size probes fail too. Mend the smaller failures first.",
+    WITNESSED: "No known fault gives these answers; the witnesses show what it did.",
+    UNEXPLAINED: "No known fault gives these answers, and no witness was found.",
     "error": "It answered with an error, or not in the protocol.",
     "crash": "It ended without answering.",
     "timeout": "It did not answer in time.",
@@ -53,7 +58,8 @@ def tally(results: Iterable[Result]) -> Tally:
 
 def by_group(report: Report) -> dict[str, list[Result]]:
     groups = defaultdict(list)
-    for result in report["results"]:
+    answered = [p for p in report.get("probes", ()) if p["verdict"] in (PASS, "wrong-output")]
+    for result in (*report["results"], *answered):
         groups[group_of(result["id"])].append(result)
     return dict(groups)
 
@@ -64,6 +70,8 @@ def by_cause(report: Report, results: Iterable[Result]) -> list[Cause]:
     for result in results:
         if result["verdict"] != PASS:
             fallback = UNEXPLAINED if result["verdict"] in WRONG_ANSWERS else result["verdict"]
+            if fallback == UNEXPLAINED and ("witness" in result or "bytes" in result):
+                fallback = WITNESSED if "witness" in result else _TOO_LARGE
             for name in result["faults"] or [fallback]:
                 members[name].append(result)
     causes = []
@@ -71,6 +79,25 @@ def by_cause(report: Report, results: Iterable[Result]) -> list[Cause]:
         notes = report.get("faults", {}).get(name, {"cause": _WITHOUT_A_FAULT.get(name, "")})
         causes.append(Cause(name, notes["cause"], notes.get("fixes", {}), tally(failures).failures))
     return sorted(causes, key=lambda cause: (cause.level, -len(cause.failures)))
+
+
+def fixes_for(report: Report, cause: Cause, every: bool = False) -> list[str]:
+    """In the target's language if that is known, and otherwise in none."""
+    own = next((name for name in (report.get("language"), "Any") if name in cause.fixes), None)
+    return [
+        f"{'Fix' if language == 'Any' else f'Fix in {language}'}: {fix}"
+        for language, fix in cause.fixes.items()
+        if every or language == own
+    ]
+
+
+def wrong_probes(report: Report) -> list[Result]:
+    return [probe for probe in report.get("probes", ()) if probe["verdict"] == "wrong-output"]
+
+
+def judged(report: Report) -> list[Result]:
+    """The vectors' results, and those of the probes that fail the run."""
+    return [*report["results"], *wrong_probes(report)]
 
 
 def title(report: Report) -> str:
@@ -91,7 +118,41 @@ def closing_lines(report: Report) -> list[str]:
     lines = [*report["problems"], f"{total} (failing: {failed})." if failed else f"{total}."]
     if report["not_offered"]:
         lines.append(f"Not offered, so not tried: {', '.join(report['not_offered'])}.")
+    if report["cannot_stand"]:
+        lines.append(f"Left out: {count(report['cannot_stand'], 'vector')}, unfit for the request.")
+    lines.append(_probes_line(report["probes"]))
+    if report["refusals_by_exit_status"] and report["ok"]:
+        lines.append("Refusals were judged by exit status, so a panic may have passed for one.")
     return [*lines, _claim(report, whole.failures)]
+
+
+def _probes_line(probes: list[Result]) -> str:
+    def least(verdicts: Callable[[str], bool]) -> Result | None:
+        return min((p for p in probes if verdicts(p["verdict"])), key=_bytes, default=None)
+
+    if not probes:
+        return "Size probes: not run."
+    wrong, unanswered = (
+        least("wrong-output".__eq__),
+        least(lambda v: v not in (PASS, "wrong-output")),
+    )
+    limit = min((probe["bytes"] for probe in (wrong, unanswered) if probe), default=math.inf)
+    right = max((probe["bytes"] for probe in probes if probe["bytes"] < limit), default=0)
+    parts = [f"right up to {_size(right)}"] if right else []
+    if wrong:
+        parts.append(f"wrong at {_size(wrong['bytes'])}")
+    if unanswered:
+        how = unanswered["verdict"].removesuffix("-valid")
+        parts.append(f"no answer at {_size(unanswered['bytes'])} ({how}), which is no failure")
+    return f"Size probes: {'; '.join(parts)}."
+
+
+def _bytes(probe: Result) -> int:
+    return int(probe["bytes"])
+
+
+def _size(size: int) -> str:
+    return f"{size / 2**20:.1f} MiB" if size >= 2**20 else f"{size / 2**10:.0f} KiB"
 
 
 def _claim(report: Report, failures: list[Result]) -> str:
@@ -99,11 +160,15 @@ def _claim(report: Report, failures: list[Result]) -> str:
     if report["conforms"]:
         ops = ", ".join(report["ops"])
         return f"conforms to samebytes {suite['version']} ({suite['digest']}) for {ops}"
+    if report["ok"] and report["conditions"]:
+        return f"No claim of conformance: it passes only with {', '.join(report['conditions'])}."
     reasons = {
         "must vectors fail": any(result["level"] == "must" for result in failures),
+        "a size probe fails": wrong_probes(report),
         "should vectors fail, and --strict counts them": report["strict"] and bool(failures),
         f"the manifest does not verify ({suite['unverified']})": suite["unverified"],
         "some vectors were left out": report["skipped"],
+        f"it was judged with {', '.join(report['conditions'])}": report["conditions"],
     }
     why = next((why for why, holds in reasons.items() if holds), "an operation has no vectors")
     return f"No claim of conformance: {why}."

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from rich.cells import cell_len
 
@@ -12,23 +11,24 @@ from samebytes.suite.clauses import clauses
 from samebytes.validator.reports import summary
 from samebytes.validator.reports.document import Report, Result
 from samebytes.validator.reports.summary import Cause
+from samebytes.validator.reports.witness_notes import witness_lines
 
 _ALL_SHOWN_UP_TO = 4
 _EXAMPLES = 2
-_CAUSES_IN_FULL = 6
+_WITNESSES_SHOWN = 8
 _GROUPS_IN_A_ROW = 3
-_LANGUAGE_HINTS = {"JavaScript": "node|js|stringify", "Python": r"py|python3|json\.dumps"}
+_HASH = re.compile("[0-9a-fA-F]{16,}")
 
 
 def as_text(report: Report, verbose: bool = False) -> str:
-    results = [result for result in report["results"] if verbose or not result.get("known")]
+    results = [result for result in summary.judged(report) if verbose or not result.get("known")]
     failures = summary.tally(results).failures
     causes = summary.by_cause(report, results)
     shown = failures if verbose or len(failures) <= _ALL_SHOWN_UP_TO else _examples(causes)
-    sections = [[f"{summary.title(report)}: {', '.join(report['ops'])}"]]
+    sections = _opening(report, results, verbose)
     sections += [failure_lines(failure) for failure in shown]
     if len(shown) < len(failures):
-        more = count(len(failures) - len(shown), "more failure")
+        more = count(len(failures) - len(shown), "more failure" if shown else "failure")
         sections.append([f"{more}: --verbose shows all, and --only ID shows one."])
     if causes:
         sections += [list(_cause_lines(report, causes, verbose)), list(_group_lines(report))]
@@ -37,14 +37,32 @@ def as_text(report: Report, verbose: bool = False) -> str:
 
 def fuzz_as_text(run: Report, noun: str) -> str:
     findings = run["findings"]
-    sections = [[f"{summary.title(run)}: {', '.join(run['ops'])}"]]
+    sections = _opening(run, findings, verbose=True)
     sections += [[*failure_lines(f), f"  vector    {json.dumps(f['vector'])}"] for f in findings]
     if findings:
         sections.append(list(_cause_lines(run, summary.by_cause(run, findings), verbose=False)))
     found = count(len(findings), "distinct disagreement") if findings else "No disagreement"
-    outcome = f"{found} in {count(run['tried'], noun)}, with --seed {run['seed']}."
+    terms = [f"--seed {run['seed']}", *run["conditions"]]
+    excused = f" {count(run['excused'], 'wrong answer')} excused." if run["excused"] else ""
+    outcome = f"{found} in {count(run['tried'], noun)}, with {', '.join(terms)}.{excused}"
     sections.append([*run["problems"], outcome])
     return _joined(sections)
+
+
+def _opening(report: Report, results: list[Result], verbose: bool) -> list[list[str]]:
+    sections = [[f"{summary.title(report)}: {', '.join(report['ops'])}"]]
+    sections += [[notice] for notice in report["notices"]]
+    # Those behind a must come first. One whose failures are all excused is left out.
+    levels = {r["id"]: r["level"] for r in results if r["verdict"] != "pass"}
+    witnesses = sorted(
+        (note for note in report["witnesses"] if not levels.keys().isdisjoint(note["vectors"])),
+        key=lambda note: min(levels.get(name, "should") for name in note["vectors"]),
+    )
+    shown = witnesses if verbose else witnesses[:_WITNESSES_SHOWN]
+    sections += map(witness_lines, shown)
+    if more := len(witnesses) - len(shown):
+        sections.append([f"{more:,} more like these: --verbose shows all."])
+    return sections
 
 
 def _joined(sections: list[list[str]]) -> str:
@@ -54,8 +72,6 @@ def _joined(sections: list[list[str]]) -> str:
 def failure_lines(result: Result) -> list[str]:
     """One failure in full. A report from another tool may hold no more than its first line."""
     rows = [
-        ("note", result.get("note")),
-        ("clause", "; ".join(map(_cited, result.get("clauses", [])[:2]))),
         ("input", result.get("input")),
         ("canonical", result.get("canonical")),
         ("expected", result.get("expected")),
@@ -63,6 +79,8 @@ def failure_lines(result: Result) -> list[str]:
         ("", _marker(result)),
         ("detail", result.get("detail")),
         ("cause", ", ".join(result["faults"])),
+        ("tests", "; ".join(map(_cited, result.get("clauses", [])[:2]))),
+        ("made for", result.get("note")),
     ]
     heading = f"FAIL {result['id']} ({result['op']}, {result['level']}): {result['verdict']}"
     return [heading, *(f"  {name:<9} {value}" for name, value in rows if value)]
@@ -70,42 +88,19 @@ def failure_lines(result: Result) -> list[str]:
 
 def _cause_lines(report: Report, causes: list[Cause], verbose: bool) -> Iterator[str]:
     yield f"Causes (this looks like {report['recipe']})" if report["recipe"] else "Causes"
-    in_full = causes if verbose else _most_varied(causes, report["faults"])
-    clues = f"{report['recipe']} {summary.title(report)}"
-    for cause in in_full:
+    for cause in causes:
         yield f"  {cause.name}, {count(len(cause.failures), 'vector')}: {cause.sentence}"
-        for language in cause.fixes if verbose else _likeliest(list(cause.fixes), clues):
-            label = "Fix" if language == "Any" else f"Fix in {language}"
-            yield f"    {label}: {cause.fixes[language]}"
-    if rest := [cause for cause in causes if cause not in in_full]:
-        yield "  Also: " + ", ".join(f"{cause.name} ({len(cause.failures)})" for cause in rest)
-
-
-def _most_varied(causes: list[Cause], notes: dict[str, Any]) -> list[Cause]:
-    """One cause for each clause before a second for any: number format alone can have five."""
-    clause_ids = [notes.get(cause.name, {}).get("clause", cause.name) for cause in causes]
-    places = sorted(
-        range(len(causes)),
-        key=lambda at: (causes[at].level, clause_ids[:at].count(clause_ids[at])),
-    )
-    return [causes[at] for at in sorted(places[:_CAUSES_IN_FULL])]
+        yield from (f"    {fix}" for fix in summary.fixes_for(report, cause, every=verbose))
 
 
 def _examples(causes: list[Cause]) -> list[Result]:
-    """For each leading cause, its plainest failure."""
+    """For each leading cause, its plainest failure, unless a witness shows it better."""
     plainest = (
         min(cause.failures, key=lambda r: (r["level"], len(r["faults"]), len(r["input"]) // 40))
         for cause in causes
+        if any("witness" not in result and "bytes" not in result for result in cause.failures)
     )
     return list({result["id"]: result for result in plainest}.values())[:_EXAMPLES]
-
-
-def _likeliest(languages: list[str], clues: str) -> list[str]:
-    def rank(language: str) -> tuple[bool, bool]:
-        names = filter(None, [re.escape(language), _LANGUAGE_HINTS.get(language)])
-        return not re.search(rf"\b({'|'.join(names)})\b", clues, re.IGNORECASE), language != "Any"
-
-    return sorted(languages, key=rank)[:1]
 
 
 def _group_lines(report: Report) -> Iterator[str]:
@@ -125,5 +120,10 @@ def _marker(result: Result) -> str | None:
     if "first_difference" not in result:
         return None
     place = result["first_difference"]
-    indent = cell_len(result.get("expected", "")[: int(place["column"])])
+    expected, column = result.get("expected", ""), int(place["column"])
+    in_a_hash = any(found.start() <= column < found.end() for found in _HASH.finditer(expected))
+    # Where two hashes part tells nothing.
+    if result["op"] == "fingerprint" or (in_a_hash and result["op"] != "canonicalize"):
+        return None
+    indent = cell_len(expected[:column])
     return f"{' ' * indent}^ first difference, at byte {place['byte']}"

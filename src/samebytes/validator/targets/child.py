@@ -40,6 +40,7 @@ class Child:
             raise Problem(f"cannot start {command[0]}: {error.strerror}{advice}") from None
         self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
         self._output = bytearray()
+        self._line_ends = 0  # counted as they come, so that a long line is searched only once
         self._output_ended = False
         self._news = Condition()
         self._stderr = b""
@@ -55,11 +56,12 @@ class Child:
 
     def read_line(self, seconds: float) -> bytes:
         """The next line, which at the end of the output may lack its line end."""
-        self._wait(lambda: b"\n" in self._output, seconds)
+        self._wait(lambda: self._line_ends > 0, seconds)
         with self._news:
             end = self._output.find(b"\n") + 1 or len(self._output)
             line = bytes(self._output[:end])
             del self._output[:end]
+            self._line_ends -= line.endswith(b"\n")
         if len(line.rstrip(b"\r\n")) > MAX_ANSWER_BYTES:
             raise Breakdown("error", TOO_LONG)
         return line
@@ -127,6 +129,7 @@ class Child:
                 chunk = pipe.read(2**16)
                 with self._news:
                     self._output += chunk
+                    self._line_ends += chunk.count(b"\n")
                     self._output_ended = not chunk or len(self._output) > MAX_ANSWER_BYTES + 2
                     self._news.notify()
 

@@ -4,14 +4,17 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from threading import Lock
 
 from samebytes.files.problem import Problem
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator import protocol
+from samebytes.validator.languages import language_of
 from samebytes.validator.protocol import Breakdown, Hello, Reply
 from samebytes.validator.targets.child import Child
 from samebytes.validator.targets.target import GaveUp, Target, Timeouts, raw_reply
+from samebytes.validator.templates import filled
 
 # -P, so that a folder of the user's called samebytes is not taken for the package.
 REFERENCE = (sys.executable, "-P", "-m", "samebytes", "adapter")
@@ -37,9 +40,15 @@ def adapter_target(command: Sequence[str], timeouts: Timeouts) -> Iterator[Targe
             broken, child = child, None
             raise _post_mortem(broken, breakdown) from None
 
+    def restart() -> None:
+        nonlocal child
+        if child is not None:
+            child.kill()
+        child = None
+
     child, hello = _greeted(command, timeouts.startup)
     try:
-        yield Target(hello, ask)
+        yield Target(hello, ask, restart=restart, language=language_of(command))
         if child is not None:
             child.end_input()
             child.status(_GOODBYE_SECONDS)
@@ -49,12 +58,20 @@ def adapter_target(command: Sequence[str], timeouts: Timeouts) -> Iterator[Targe
 
 
 @contextmanager
-def filter_target(op: str, command: Sequence[str], timeouts: Timeouts) -> Iterator[Target]:
+def filter_target(
+    op: str, command: Sequence[str], envelope: bytes | None, timeouts: Timeouts
+) -> Iterator[Target]:
+    running: set[Child] = set()  # with several jobs, an interrupt does not reach their threads
+    turn, is_over = Lock(), False
+
     def ask(_name: str, _op: str, given: Input) -> Reply:
         assert isinstance(given, bytes)
-        child = Child(command)
+        with turn:
+            if is_over:
+                raise GaveUp("the run is over")
+            running.add(child := Child(command))
         try:
-            child.send(given)
+            child.send(filled(envelope, given))
             child.end_input()
             output = child.read_all(timeouts.answer)
             status = child.status(timeouts.answer)
@@ -67,8 +84,22 @@ def filter_target(op: str, command: Sequence[str], timeouts: Timeouts) -> Iterat
             raise Breakdown("crash", child.how_it_ended() + child.stderr())
         finally:
             child.kill()
+            running.discard(child)
 
-    yield Target(Hello(shlex.join(command), None, (op,)), ask)
+    try:
+        yield Target(
+            Hello(shlex.join(command), None, (op,)),
+            ask,
+            restart=lambda: None,
+            is_raw=True,
+            refuses_by_status=True,
+            language=language_of(command),
+        )
+    finally:
+        with turn:
+            is_over = True
+        for child in list(running):
+            child.kill()
 
 
 def _greeted(command: Sequence[str], seconds: float) -> tuple[Child, Hello]:

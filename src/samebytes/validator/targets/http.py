@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import NamedTuple
 
 import httpx2
 
 from samebytes.files.pointers import resolve
+from samebytes.files.printable import count
 from samebytes.files.problem import Problem
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import Input
@@ -18,13 +20,30 @@ from samebytes.reference.parse import parse
 from samebytes.validator import protocol
 from samebytes.validator.protocol import Breakdown, Hello, Reply, quoted
 from samebytes.validator.targets.target import Target, Timeouts, raw_reply
+from samebytes.validator.templates import filled
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([\t -~]*?)[ \t]*", re.ASCII)
 _REFUSALS = (400, 422)
 _NOT_REACHED = (*range(300, 400), 401, 403, 404, 405, 407)
 
-# Takes a body and a time-out, and gives the response's status and body.
-_Post = Callable[[bytes, float], tuple[int, bytes]]
+_DIGEST = re.compile("(sha256:)?[0-9a-f]{64}")
+
+
+class _Response(NamedTuple):
+    status: int
+    body: bytes
+    headers: httpx2.Headers
+
+
+class Wrapping(NamedTuple):
+    """How a bare service wants its input, and where it puts its answer."""
+
+    envelope: bytes | None
+    pointer: str | None
+    answer_header: str | None
+
+
+_Post = Callable[[bytes, float], _Response]  # takes a body and a time-out
 
 
 @contextmanager
@@ -32,49 +51,68 @@ def adapter_service(url: str, headers: Sequence[str], timeouts: Timeouts) -> Ite
     with _connection(url, headers) as (post, shown_url, secrets):
 
         def ask(name: str, op: str, given: Input) -> Reply:
-            status, body = post(protocol.request_line(name, op, given), timeouts.answer)
-            return protocol.reply_of(protocol.read_answer(_success(status, body), name), op)
+            body = _success(post(protocol.request_line(name, op, given), timeouts.answer))
+            return protocol.reply_of(protocol.read_answer(body, name), op)
 
         try:
-            body = _success(*post(protocol.HELLO, timeouts.startup))
+            body = _success(post(protocol.HELLO, timeouts.startup))
             hello = protocol.hello_of(protocol.read_answer(body, "hello"))
         except Breakdown as breakdown:
             cause = protocol.for_display(str(breakdown), secrets)
             advice = "a service with no adapter needs --raw"
             raise Problem(f"{shown_url} did not answer hello ({advice}): {cause}") from None
-        yield Target(hello, ask, secrets)
+        yield Target(hello, ask, secrets, restart=_go_on)
 
 
 @contextmanager
 def bare_service(
-    op: str, url: str, headers: Sequence[str], pointer: str | None, timeouts: Timeouts
+    op: str, url: str, headers: Sequence[str], wrapping: Wrapping, timeouts: Timeouts
 ) -> Iterator[Target]:
-    if pointer and not pointer.startswith("/"):
-        meant = pointer.removeprefix("$").lstrip(".").replace(".", "/")
-        raise Problem(f"--pointer is a JSON Pointer, with a slash before each name: /{meant}")
     with _connection(url, headers) as (post, shown_url, secrets):
 
         def ask(_name: str, _op: str, given: Input) -> Reply:
             assert isinstance(given, bytes)
-            status, body = post(given, timeouts.answer)
-            if status in _REFUSALS:
-                return Reply(REFUSED, detail=f"HTTP {status}: {quoted(body)}")
-            _success(status, body)
-            if pointer is not None:
-                picked = _pick(body, pointer).encode(errors="surrogatepass")
-                return Reply(picked if op == "canonicalize" else picked.decode(errors="replace"))
-            wrapped = op == "fingerprint" and body.startswith((b"{", b'"'))
-            advice = "the response looks like JSON; --pointer picks the answer" if wrapped else ""
-            return raw_reply(op, body)._replace(detail=advice)
+            response = post(filled(wrapping.envelope, given), timeouts.answer)
+            if response.status in _REFUSALS:
+                return Reply(REFUSED, detail=f"HTTP {response.status}: {quoted(response.body)}")
+            return _bare_reply(op, response, wrapping)
 
         try:
             # There is no hello to show that the endpoint is there.
-            status, body = post(b"{}", timeouts.startup)
-            if status in _NOT_REACHED:
-                _success(status, body)
+            response = post(filled(wrapping.envelope, b"{}"), timeouts.startup)
+            if response.status in _NOT_REACHED:
+                _success(response)
         except Breakdown as breakdown:
             raise Problem(f"{shown_url}: {protocol.for_display(str(breakdown), secrets)}") from None
-        yield Target(Hello(shown_url, None, (op,)), ask, secrets)
+        yield Target(Hello(shown_url, None, (op,)), ask, secrets, restart=_go_on, is_raw=True)
+
+
+def _go_on() -> None:
+    """A service cannot be restarted, but it can be asked again."""
+
+
+def _bare_reply(op: str, response: _Response, wrapping: Wrapping) -> Reply:
+    body = _success(response)
+    if (name := wrapping.answer_header) is not None:
+        values = [
+            value for key, value in response.headers.raw if key.lower() == name.lower().encode()
+        ]
+        if len(values) != 1:
+            raise Breakdown(
+                "error", f"the response has {count(len(values), 'header')} named {name}"
+            )
+        return raw_reply(op, values[0])
+    if wrapping.pointer is not None:
+        picked = _pick(body, wrapping.pointer).encode(errors="surrogatepass")
+        return Reply(picked if op == "canonicalize" else picked.decode(errors="replace"))
+    advice = ""
+    if op == "fingerprint" and not _DIGEST.match(quoted(body)):
+        named = [name for name, value in response.headers.items() if _DIGEST.fullmatch(value)]
+        if named:
+            advice = f"a header holds a digest; --answer-header {named[0]} picks it"
+        elif body.startswith((b"{", b'"')):
+            advice = "the response looks like JSON; --pointer picks the answer"
+    return raw_reply(op, body)._replace(detail=advice)
 
 
 @contextmanager
@@ -93,9 +131,9 @@ def _connection(url: str, lines: Sequence[str]) -> Iterator[tuple[_Post, str, tu
 
     with httpx2.Client(headers=headers, follow_redirects=False) as client:
 
-        def post(body: bytes, seconds: float) -> tuple[int, bytes]:
+        def post(body: bytes, seconds: float) -> _Response:
             # The client's time-outs are for each read, so a trickle of bytes would never end.
-            done: SimpleQueue[tuple[int, bytes] | Breakdown] = SimpleQueue()
+            done: SimpleQueue[_Response | Breakdown] = SimpleQueue()
             Thread(
                 target=lambda: done.put(_post(client, address, body, seconds)), daemon=True
             ).start()
@@ -112,7 +150,7 @@ def _connection(url: str, lines: Sequence[str]) -> Iterator[tuple[_Post, str, tu
 
 def _post(
     client: httpx2.Client, url: httpx2.URL, body: bytes, seconds: float
-) -> tuple[int, bytes] | Breakdown:
+) -> _Response | Breakdown:
     received = bytearray()
     try:
         with client.stream("POST", url, content=body, timeout=seconds + 1) as response:
@@ -124,7 +162,7 @@ def _post(
         return Breakdown("error", f"cannot connect: {error}")
     except Exception as error:  # this thread has nowhere else to report
         return Breakdown("crash", f"the exchange broke off: {error}")
-    return response.status_code, bytes(received)
+    return _Response(response.status_code, bytes(received), response.headers)
 
 
 def _header(line: str) -> tuple[str, str]:
@@ -143,7 +181,8 @@ def _spellings(values: list[str]) -> tuple[str, ...]:
     return tuple(sorted((text for text in spellings if len(text) > 3), key=len, reverse=True))
 
 
-def _success(status: int, body: bytes) -> bytes:
+def _success(response: _Response) -> bytes:
+    status, body, _ = response
     if 300 <= status < 400:
         raise Breakdown("error", f"HTTP {status}: redirects are not followed; give the final URL")
     if not 200 <= status < 300:

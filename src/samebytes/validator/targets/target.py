@@ -22,12 +22,18 @@ class Target(NamedTuple):
     ask: Ask  # may raise Breakdown
     secrets: tuple[str, ...] = ()  # must not reach a report, even if the target echoes them
     stray_lines: tuple[str, ...] = ()  # in stored answers, each line that is not one
+    # Forgets what the target has been asked, if that can be done. None for stored answers.
+    restart: Callable[[], None] | None = None
+    is_raw: bool = False
+    refuses_by_status: bool = False
+    language: str | None = None
 
 
 class GaveUp(Exception):
     """The target is not worth asking again."""
 
 
+NOT_ASKED = "not asked: the run had given up"
 _STREAK = 2
 _MOST = {"timeout": 10, "crash": 300, "error": 300}
 _EASIEST: dict[str, Input] = {
@@ -57,7 +63,7 @@ def patiently(target: Target) -> Ask:
 
     def ask(name: str, op: str, given: Input) -> Reply:
         nonlocal streak
-        for failure, total in totals.items():
+        for failure, total in list(totals.items()):  # other jobs may be adding to it
             if total >= _MOST[failure]:
                 raise GaveUp(f"{total} requests ended in {failure}")
         if streak >= _STREAK:

@@ -1,0 +1,121 @@
+"""The terms on which a target that cannot be changed is judged."""
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import accumulate, combinations
+from typing import Any
+
+from samebytes._fast import canonicalize, canonicalize_json
+from samebytes.files.pointers import without
+from samebytes.reference.canonical import fingerprint_of
+from samebytes.reference.errors import InputError
+from samebytes.reference.operations import OPERATIONS, Input
+from samebytes.reference.outcome import REFUSED
+from samebytes.reference.parse import parse
+from samebytes.validator.templates import filled
+
+_SURE_DEPTH = 100  # RULE-4
+_STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"', re.DOTALL)
+_ALL_SUBSETS_UP_TO = 5
+
+
+@dataclass(frozen=True)
+class Conditions:
+    within: bytes | None = None  # a template
+    within_name: str = ""
+    digest: str | None = None
+    ignore: tuple[str, ...] = ()
+    accept: frozenset[str] = frozenset()
+
+    def qualifications(self) -> list[str]:
+        """Those that rule out the claim of conformance, as options."""
+        named = [("--within", self.within_name), ("--digest", self.digest)]
+        named += [("--ignore", pointer) for pointer in self.ignore]
+        return [f"{option} {value}" for option, value in named if value]
+
+    def sent(self, given: Input) -> Input:
+        return filled(self.within, given) if isinstance(given, bytes) else given
+
+    def subject(self, given: Input) -> Input:
+        """What the answer is about: all that is sent, less what is ignored."""
+        sent = self.sent(given)
+        if self.ignore and isinstance(sent, bytes):
+            with suppress(InputError):
+                value = parse(sent)
+                # Otherwise the text stays, since a fault may hang on its order or spelling.
+                if (rest := without(value, self.ignore)) != value:
+                    return _in_given_order(rest)
+        return sent
+
+    def can_stand(self, given: Input) -> bool:
+        """Whether an input asks the same inside the request as it does alone."""
+        if self.within is None or not isinstance(given, bytes):
+            return True
+        whole = filled(self.within, given)
+        return refusal_of("canonicalize", whole) == refusal_of("canonicalize", given) and (
+            _depth(whole) <= _SURE_DEPTH
+        )
+
+    def respelled(self, answer: Any) -> Any:
+        """A fingerprint as the spec spells it, from the service's own spelling."""
+        if self.digest is None or not isinstance(answer, str):
+            return answer
+        if self.digest == "base64" and re.fullmatch("[A-Za-z0-9+/]{43}=", answer):
+            return "sha256:" + base64.b64decode(answer).hex()
+        if self.digest == "hex" and not answer.startswith("sha256:"):
+            return "sha256:" + answer
+        return f"(not {self.digest}) {answer}"
+
+    def excuse(self, op: str, subject: Input, outcome: Any) -> tuple[str, ...]:
+        """The accepted faults that reproduce a wrong answer, if any do."""
+        if not self.accept:
+            return ()
+
+        from samebytes.faults.diagnosis.evidence import Evidence, Work
+        from samebytes.faults.entries.catalogue import adding, in_order
+
+        evidence = Evidence(op, subject, outcome, Work())
+        for some in _subsets(in_order(self.accept)):
+            if evidence.is_reproduced_by(names := adding(frozenset(), some)):
+                return in_order(evidence.fewest(names))
+        return ()
+
+
+def expected_of(op: str, subject: Input) -> Any:
+    """The reference's outcome, by the quick route where there is one."""
+    try:
+        if not isinstance(subject, bytes):
+            return OPERATIONS[op](subject)
+        canonical = canonicalize_json(subject)
+    except InputError:
+        return REFUSED
+    return canonical if op == "canonicalize" else fingerprint_of(canonical)
+
+
+def refusal_of(op: str, subject: Input) -> str | None:
+    try:
+        canonicalize_json(subject) if isinstance(subject, bytes) else OPERATIONS[op](subject)
+    except InputError as error:
+        return error.code
+    return None
+
+
+def _in_given_order(value: Any) -> bytes:
+    canonicalize(value)  # refuses what json.dumps would write
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def _subsets(names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The target need not have every fault that is accepted."""
+    sizes = range(len(names), 0, -1)
+    for size in sizes if len(names) <= _ALL_SUBSETS_UP_TO else (*sizes[:2], 1):
+        yield from combinations(names, size)
+
+
+def _depth(text: bytes) -> int:
+    brackets = re.findall(rb"[][{}]", _STRING.sub(b"", text))
+    return max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0)

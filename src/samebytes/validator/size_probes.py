@@ -1,0 +1,27 @@
+"""Running the size probes (spec/probes.md). Only a wrong answer fails one."""
+
+from collections.abc import Collection, Iterator
+
+from samebytes.suite.probes import Probe, probes
+from samebytes.validator.protocol import Breakdown, Reply, request_id
+from samebytes.validator.targets.target import GaveUp
+from samebytes.validator.trials import Examiner, Trial
+
+
+def probe_trials(
+    examiner: Examiner, ops: Collection[str], wanted: Collection[str]
+) -> Iterator[tuple[Probe, Trial]]:
+    too_slow: set[str] = set()
+    for probe in probes(ops) if wanted else ():
+        if probe.id not in wanted or probe.op in too_slow:
+            continue
+        sent = examiner.conditions.sent(probe.input)
+        try:
+            reply = examiner.target.ask(request_id(probe.id, probe.op), probe.op, sent)
+        except Breakdown as breakdown:
+            reply = Reply(failure=breakdown.failure, detail=str(breakdown))
+        except GaveUp:
+            return
+        if reply.failure == "timeout":  # a larger one would only take longer
+            too_slow.add(probe.op)
+        yield probe, examiner.judged(probe.id, probe.op, probe.input, reply, probe.expected)
