@@ -37,7 +37,7 @@ def test_without_a_session_a_call_is_held_to_the_one_it_continues():
 
 def test_only_like_is_compared_with_like():
     later = recorded(claude(user("other")), session="s")
-    later["blocks"]["rules"] = "anthropic/2"
+    later["blocks"]["rules"] = "anthropic/99"
     log = [record(claude(), session="s"), record(chat(), session="s"), later]
     assert compared(*log, recorded(claude(), session="s")) == [("first", None)] * 3 + [
         ("intact", 1)

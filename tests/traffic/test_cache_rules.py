@@ -182,7 +182,7 @@ def test_a_change_that_the_rules_do_not_know_is_mentioned(logged):
 @pytest.mark.parametrize(
     "entry",
     [
-        {"contents": []},
+        {"model": "m", "prompt": "q"},
         chat(user([{"text": "a part with no type"}])),
         {"url": "https://host/v1/embeddings", "body": responses("q")},
         {"url": "https://host/v1/messages/count_tokens", "body": claude()},

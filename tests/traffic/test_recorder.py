@@ -14,7 +14,7 @@ import samebytes
 from samebytes.suite.schemas import schema_violation
 from samebytes.traffic.response_reader import ResponseReader
 
-from .samples import SECRET, chat, claude, command, recorded, schema, user
+from .samples import SECRET, chat, command, user
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes and limits")
 
@@ -103,20 +103,6 @@ def test_such_a_body_is_kept_if_it_is_text(tmp_path, body, kept):
     samebytes.Recorder(tmp_path / "log", keep_body=True).record(body)
     record = json.loads((tmp_path / "log").read_text())
     assert (record["request_fp"], record.get("body")) == (None, body if kept else None)
-
-
-def test_stored_digests_never_move():
-    """Records outlive releases. If this must change, so must the version of the rules."""
-    tool = {"name": "f", "input_schema": schema("b", "a") | {"x": [1.0, 1e-7, 0.00001, 2**70]}}
-    assert recorded(claude(user("hi"), tools=[tool], max_tokens=1))["blocks"] == {
-        "rules": "anthropic/1",
-        "digests": [
-            "model model 9d526d4eee1b8e0a /model",
-            "tools item 31b2a64077dd187f1aa56606 /tools/0",
-            "messages item 2e7a401c15475e6e /messages/0/content",
-            "harmless item 6b86b273ff34fce1 /max_tokens",
-        ],
-    }
 
 
 @pytest.mark.parametrize("kind", [httpx2.Client, httpx2.AsyncClient])

@@ -7,62 +7,84 @@ import click
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.files.printable import count
 from samebytes.files.problem import Problem
+from samebytes.traffic.cache.causes import CAUSES
+from samebytes.traffic.cache.losses import Totals
 from samebytes.traffic.cache.verdicts import CacheWatch
 from samebytes.traffic.providers import APIS
 
-_PLACES_SHOWN = 10
+_SHOWN = 10
 _REASONS = {
     "held-on-server": "no break in sight, but the server holds text that the body does not show",
+    "older-rules": "one of the two was recorded under older rules, which cut it differently",
     "no-rules": "there are no rules for this API",
     "no-body": "the record has neither body nor blocks",
     "redacted": "the body was redacted, and the record has no blocks",
     "cut": "the body was cut, and the record has no blocks",
     "bad-body": "it cannot be read",
 }
+_UNEXPLAINED_MEND = (
+    "Record with `samebytes record`, which keeps times and a digest of the headers;"
+    " what is left then is the provider's routing."
+)
 
 
 @click.command()
 @click.argument("logs", metavar="LOG...", nargs=-1, required=True)
 @click.option("--api", type=click.Choice(list(APIS)), help="Read every body as this API's.")
 @click.option("--consecutive", is_flag=True, help="Treat the whole input as one session.")
+@click.option(
+    "--fail-on",
+    type=click.Choice([*CAUSES, "any"]),
+    metavar="CAUSE",
+    multiple=True,
+    help=f"Exit with 1 if a call has this cause too: {', '.join(CAUSES)} or any. Repeats.",
+)
 @row_options
 def cache(
     logs: tuple[str, ...],
     api: str | None,
     consecutive: bool,
+    fail_on: tuple[str, ...],
     as_json: bool,
     jsonl: bool,
     show_text: bool,
 ) -> None:
-    """Say where each call left the prompt prefix of earlier calls.
+    """Say why calls missed the prompt cache, and where each left the prefix of earlier calls.
 
-    It knows Anthropic Messages, OpenAI Chat Completions and OpenAI Responses. Exit status 1 means
-    that a call broke the prefix of the one that it follows. An intact prefix is no promise of a
-    cache hit.
+    It knows Anthropic Messages, OpenAI Chat Completions and Responses, Gemini, and Bedrock
+    Converse. Exit status 1 means that a call broke the prefix of the one that it follows, or has
+    a cause named by --fail-on.
 
     \b
     Examples:
       samebytes cache calls.jsonl
+      samebytes cache --fail-on no-breakpoint calls.jsonl
       samebytes cache --consecutive turn1.json turn2.json
     """
     rows = Rows(as_json, jsonl)
     with reading(logs) as reader:
         watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
         rows.print(watch.rows(reader.calls(logs)), _lines)
-    places = watch.places()
-    summary = [tally_line(watch.verdicts, "call")]
-    for verdict in ("broke", "new"):
-        ranked = [place for place in places if place["verdict"] == verdict]
-        summary += [
-            f"  {verdict} at {place['pointer']} ({place['level']}): {count(place['calls'], 'call')}"
-            for place in ranked[:_PLACES_SHOWN]
-        ]
-        if others := ranked[_PLACES_SHOWN:]:
-            summary.append(f"  {verdict} at {count(len(others), 'other place')}; --json has them")
-    rows.sum_up(reader, watch.verdicts, summary, places=places)
+    totals = watch.totals
+    summary = [*_loss_lines(totals), tally_line(watch.verdicts, "call"), *_place_lines(totals)]
+    rows.sum_up(
+        reader,
+        watch.verdicts,
+        summary,
+        places=totals.places(),
+        outcomes=totals.outcomes,
+        causes=totals.causes,
+        contradicted=totals.contradicted,
+        tokens=totals.tokens,
+        losses=totals.losses(),
+    )
     if not watch.readable and not reader.complaints:
-        raise Problem("nothing to compare: no call has its body or its blocks; use the Recorder")
-    finish(reader, watch.verdicts["broke"] > 0)
+        raise Problem(
+            "nothing to compare: no call has its body or its blocks;"
+            " use `samebytes record` or the Recorder"
+        )
+    has_failing_cause = any(cause in fail_on or "any" in fail_on for cause in totals.causes)
+    finish(reader, watch.verdicts["broke"] > 0 or has_failing_cause)
 
 
 def _lines(row: Row) -> Iterator[str]:
@@ -77,7 +99,51 @@ def _lines(row: Row) -> Iterator[str]:
     yield line
     if row["pointer"] is not None:
         yield from difference_lines(row, "  ")
+    if "note" in row:
+        yield f"  {row['note']}"
     if "reason" in row:
         yield f"  {_REASONS[row['reason']]}"
+    for cause in row["causes"]:
+        if cause != "prefix-broke":  # which the lines above have said
+            yield f"  {cause}: {CAUSES[cause].meaning}"
+    was_expected = row["verdict"] == "intact" or row["lost_tokens"]
+    if row["outcome"] in ("miss", "partial") and was_expected and not row["causes"]:
+        what = "miss" if row["outcome"] == "miss" else "partial read"
+        yield f"  nothing in the log explains this {what}"
+    if row["contradicted"]:
+        yield "  contradicted: more was read than this break allows, so our rule may be wrong here"
     if "unknown_changes" in row:
         yield f"  also changed, and not in the rules: {', '.join(row['unknown_changes'])}"
+
+
+def _loss_lines(totals: Totals) -> Iterator[str]:
+    if losses := totals.losses():
+        largest, *others = losses
+        yield f"Largest loss: {_loss(largest)}"
+        yield f"  {CAUSES[largest['cause']].mend if largest['cause'] else _UNEXPLAINED_MEND}"
+        yield from (f"Also lost: {_loss(loss)}" for loss in others[:_SHOWN])
+        if others[_SHOWN:]:
+            yield f"Also lost at {count(len(others[_SHOWN:]), 'other place')}; --json has them"
+    if total := totals.tokens["input"]:
+        cached = totals.tokens["cached"]
+        outcomes = ", ".join(
+            f"{calls:,} {name}" for name, calls in totals.outcomes.items() if calls
+        )
+        share = f"{cached / total:.0%}"
+        yield f"{cached:,} of {total:,} tokens read from the cache ({share}): {outcomes}"
+
+
+def _loss(loss: Row) -> str:
+    place = f" at {loss['pointer']}" if loss["pointer"] else ""
+    amount = f"about {count(loss['tokens'], 'token')} in {count(loss['calls'], 'call')}"
+    return f"{amount}, {loss['cause'] or 'unexplained'}{place}"
+
+
+def _place_lines(totals: Totals) -> Iterator[str]:
+    for verdict in ("broke", "new"):
+        ranked = [place for place in totals.places() if place["verdict"] == verdict]
+        for place in ranked[:_SHOWN]:
+            calls = count(place["calls"], "call")
+            yield f"  {verdict} at {place['pointer']} ({place['level']}): {calls}"
+        if others := ranked[_SHOWN:]:
+            yield f"  {verdict} at {count(len(others), 'other place')}; --json has them"

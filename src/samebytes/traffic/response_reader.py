@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-import orjson
+import msgspec
 
 from samebytes.files.pointers import resolve, steps_of
 from samebytes.traffic.providers import APIS
@@ -118,8 +118,10 @@ class ResponseReader:
         for text in texts:
             self._room = MAX_HELD_BYTES
             if any(name in text for name in _TELLING_NAMES):
-                with suppress(orjson.JSONDecodeError):  # such as an event that was cut off
-                    self.note(orjson.loads(text))
+                with suppress(
+                    ValueError, msgspec.DecodeError, RecursionError
+                ):  # such as an event that was cut off
+                    self.note(msgspec.json.decode(text))
 
 
 def _text_at(event: object, pointers: list[str]) -> str | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from samebytes.files.pointers import existing_part
-from samebytes.traffic.cache.blocks import Block, Outline
+from samebytes.files.pointers import existing_part, resolve, steps_of
+from samebytes.reference.errors import pointer_to
+from samebytes.traffic.cache.digests import seen_value
+from samebytes.traffic.cache.outlines import Block, Outline
 from samebytes.traffic.comparing.differences import Difference, differences
-from samebytes.traffic.exact_json import decode
 
 TextOf = Callable[[str], bytes | None]
 
@@ -17,20 +18,40 @@ def inside(old: Block, new: Block, text_of: TextOf, body: object) -> Iterator[Di
         same_but_for_order = old.sorted_digest == new.sorted_digest
         yield Difference(new.pointer, "key-order" if same_but_for_order else "changed")
         return
-    for found in differences(decode(old_text), decode(new_text), old.pointer, new.pointer):
+    for found in differences(seen_value(old_text), seen_value(new_text), old.pointer, new.pointer):
         if found.kind != "removed":
             # A block spells a string as a list of one text part, which the body does not have.
-            pointer = max(existing_part(body, found.pointer), new.pointer, key=len)
+            pointer = max(
+                existing_part(body, _as_spelled(body, found.pointer)), new.pointer, key=len
+            )
             found = found._replace(pointer=pointer)
         yield found
 
 
+def _as_spelled(body: object, pointer: str) -> str:
+    """Where an API takes camelCase and snake_case alike, a block has one, and the body either."""
+    spelled, holder = "", body
+    for step in steps_of(pointer):
+        if isinstance(holder, dict) and step not in holder:
+            step = next((name for name in holder if name.replace("_", "") == step.lower()), step)
+        spelled += pointer_to([step])
+        holder = resolve(holder, pointer_to([step]))
+    return spelled
+
+
 def changes_outside(old: Outline, new: Outline, levels: tuple[str, ...]) -> Iterator[Difference]:
     """Among the members that are no part of the prefix."""
-    was = {block.pointer: block for block in old.rest if block.level in levels}
-    now = {block.pointer: block for block in new.rest if block.level in levels}
+    was, now = _digests_outside(old, levels), _digests_outside(new, levels)
     for pointer in {**was, **now}:
         if pointer not in was or pointer not in now:
             yield Difference(pointer, "added" if pointer in now else "removed")
-        elif was[pointer].sorted_digest != now[pointer].sorted_digest:
+        elif was[pointer] != now[pointer]:
             yield Difference(pointer, "changed")
+
+
+def _digests_outside(outline: Outline, levels: tuple[str, ...]) -> dict[str, str]:
+    digests: dict[str, str] = {}
+    for block in outline.rest:
+        if block.level in levels:  # one member may be cut into a block at each level
+            digests[block.pointer] = digests.get(block.pointer, "") + block.sorted_digest
+    return digests

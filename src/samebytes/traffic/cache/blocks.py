@@ -1,151 +1,121 @@
-"""A body cut into blocks, in the order that its provider renders them, and their digests."""
+"""A body cut into blocks, in the order that its provider renders them."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any
 from urllib.parse import urlsplit
 
-from orjson import Fragment
-
-from samebytes.files.pointers import resolve, steps_of
+from samebytes.files.pointers import resolve, steps_of, without
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.exact_json import dump
-from samebytes.traffic.providers import api_of, model_in_url
-from samebytes.traffic.providers.common.api import HARMLESS, LEVELS, UNKNOWN, Api
-from samebytes.traffic.providers.common.cutters import ITEM, REPLY
-
-_ENVELOPE_DEPTH = 8
-_STORED_BLOCK = re.compile(
-    rf"({'|'.join((*LEVELS, HARMLESS, UNKNOWN))}) (\S+) ([0-9a-f]{{16,64}}) (/.*)", re.DOTALL
+from samebytes.traffic.cache.digests import KNOWN, MAX_KNOWN, label, measured
+from samebytes.traffic.cache.outlines import (
+    UNSEEN,
+    Block,
+    Caching,
+    Mark,
+    Outline,
+    new_block,
+    restore,
 )
+from samebytes.traffic.exact_json import dump
+from samebytes.traffic.providers import api_of, model_in_url, requested_model
+from samebytes.traffic.providers.common.api import HARMLESS, LEVELS, UNKNOWN, Api, Body
+from samebytes.traffic.providers.common.caching import Marker
+from samebytes.traffic.providers.common.cutters import ITEM, Piece
+
+__all__ = ["Block", "Outline", "cut", "host_of", "restore", "stored_blocks"]
+
+Headers = Iterable[tuple[str, str]]
+_MAX_MODEL_NAME = 300
 
 
-class Block(NamedTuple):
-    level: str
-    tag: str
-    digest: str  # 16 digits blind to key order, then 8 that see it if the model does
-    pointer: str
-
-    @property
-    def sorted_digest(self) -> str:
-        return self.digest[:16]
-
-    @property
-    def slot(self) -> tuple[str, str]:
-        """Blocks of one slot stand in for each other: two tools, or two values of a setting."""
-        return self.level, ITEM if self.tag == REPLY else self.tag
-
-
-# Block(...) runs Python code, and there are hundreds to a call.
-_block: Callable[[Iterable[str]], Block] = partial(tuple.__new__, Block)
-_Members = list[tuple[dict[str, Any], str]]
-
-
-@dataclass
-class Outline:
-    rules: str
-    prefix: list[Block]
-    rest: list[Block]
-    # Present when text is held on the server: the member that carries on from that text, or "".
-    held: str | None = None
-    # By digest, each block as the model sees it. Only an outline cut from a body has these.
-    texts: dict[str, bytes] = field(default_factory=dict)
-
-    def stored(self) -> dict[str, Any]:
-        """The `blocks` member of a record."""
-        stored = {"rules": self.rules, "digests": list(map(" ".join, self.prefix + self.rest))}
-        return stored if self.held is None else stored | {"held": self.held}
-
-
-def is_stored_outline(stored: Any) -> bool:
-    digests = resolve(stored, "/digests")
-    return (
-        isinstance(digests, list)
-        and isinstance(stored.get("rules"), str)
-        and isinstance(stored.get("held", ""), str)
-        and all(isinstance(line, str) and _STORED_BLOCK.fullmatch(line) for line in digests)
-    )
-
-
-def restore(stored: dict[str, Any]) -> Outline:
-    blocks = [_block(line.split(" ", 3)) for line in stored["digests"]]
-    return Outline(
-        stored["rules"],
-        [block for block in blocks if block.level in LEVELS],
-        [block for block in blocks if block.level not in LEVELS],
-        stored.get("held"),
-    )
-
-
-def stored_blocks(
-    body: Any, url: str | None, headers: Iterable[tuple[str, str]] = ()
-) -> dict[str, Any] | None:
+def stored_blocks(body: Any, url: str | None, headers: Headers | None = ()) -> Body | None:
     """A record's `blocks`, or None for an API with no rules. No headers at all means not known."""
     api = api_of(body, url)
-    return api and cut(api, body, url).stored()
+    return cut(api, body, url, headers).stored() if api else None
 
 
-def cut(api: Api, body: dict[str, Any], url: str | None) -> Outline:
+def host_of(url: str | None) -> str | None:
+    return urlsplit(url).hostname if url else None
+
+
+def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> Outline:
     """A body that the spec refuses is an InputError."""
+    host, model = host_of(url), requested_model(body, url)
     if body.get(api.model_member) is None and url:
         body = {**body, api.model_member: model_in_url(url) or urlsplit(url).path}
-    held = (part for name, part in api.held_on_server.items() if body.get(name) is not None)
+    unseen = [at for at, value in api.defaults(model or "") if resolve(body, at) == value]
+    unseen += api.discarded(body, host)
+    held = (
+        part
+        for name, part in api.held_on_server.items()
+        if body.get(name) is not None and f"/{name}" not in unseen
+    )
     outline = Outline(api.rules, [], [], next(held, None))
-    for level, member, cutter in api.layout:
-        if (value := resolve(body, member)) is not None:
-            blocks = outline.prefix if level in LEVELS else outline.rest
-            for pointer, tag, piece in cutter(member, value):
-                digest, text = _digest(api, f"{level} {tag} ".encode(), piece)
-                outline.texts[digest] = text
-                blocks.append(_block((level, tag, digest, pointer)))
+    sizes = _fill(outline, api, body, unseen)
     for pointer, value in _other_members(api, body):
-        level = HARMLESS if pointer[1:] in api.harmless or pointer[1:] in api.markers else UNKNOWN
-        digest = sha256(dump(value, sort=True)).hexdigest()[:16]
-        outline.rest.append(Block(level, ITEM, digest, pointer))
+        if pointer not in unseen:
+            is_known = pointer[1:] in api.harmless or pointer[1:] in api.markers
+            outline.rest.append(_outside(HARMLESS if is_known else UNKNOWN, ITEM, pointer, value))
+    outline.rest += [_outside(HARMLESS, UNSEEN, at, resolve(body, at)) for at in unseen]
+    if sizes and (outline.held is not None or not api.opaque.isdisjoint(body)):
+        sizes[-1 if outline.held else 0] = None
+    wishes = api.wishes(body, host)
+    outline.caching = Caching(
+        model and model[:_MAX_MODEL_NAME],
+        sizes,
+        _placed(wishes.markers, outline.prefix),
+        wishes.needs_markers,
+        wishes.lifetime,
+        _headers_digest(api, list(headers or ())),
+    )
     return outline
 
 
-def _digest(api: Api, salt: bytes, piece: Any) -> tuple[str, bytes]:
-    """With the block as the model sees it: keys sorted, except where their order counts."""
-    in_order: _Members = []
-    seen = _as_seen(api, piece, in_order, _ENVELOPE_DEPTH)
-    text = dump(seen, True)
-    digest = sha256(salt + text).hexdigest()[:16]
-    if not in_order:
-        return digest, text
-    for holder, name in in_order:
-        holder[name] = Fragment(dump(holder[name]))
-    text = dump(seen, True)
-    return digest + sha256(text).hexdigest()[:8], text
-
-
-def _as_seen(api: Api, node: Any, in_order: _Members, depth: int) -> Any:
-    """A copy without markers and nulls, in which text is always a list of parts."""
-    if type(node) is list and depth:
-        return [_as_seen(api, item, in_order, depth - 1) for item in node]
-    if type(node) is not dict or not depth:
-        return node
-    seen = node.copy()
-    for name, value in node.items():
-        if value is None or name in api.markers:
-            del seen[name]
-        elif name in api.in_order:
-            in_order.append((seen, name))
-        elif name not in api.envelope:
+def _fill(outline: Outline, api: Api, body: Body, unseen: list[str]) -> list[int | None]:
+    """Adds the layout's blocks, and gives the sizes of those in the prefix."""
+    if len(KNOWN) > MAX_KNOWN:
+        KNOWN.clear()
+    sizes: list[int | None] = []
+    texts = outline.texts
+    for level, member, cutter in api.layout:
+        if (value := resolve(body, member)) is None:
             continue
-        elif type(value) is str and name in api.text_members:
-            seen[name] = api.as_parts(node, value)
-        else:
-            seen[name] = _as_seen(api, value, in_order, depth - 1)
-    return seen
+        pieces = _but_for(unseen, cutter(member, value)) if unseen else cutter(member, value)
+        blocks, their_sizes = (outline.prefix, sizes) if level in LEVELS else (outline.rest, [])
+        labels: dict[str, bytes] = {}
+        for pointer, tag, piece in pieces:
+            if tag not in labels:
+                labels[tag] = label(api, level, tag)
+            text = labels[tag] + dump(piece)
+            if (measure := KNOWN.get(key := sha256(text).digest())) is None:
+                measure = KNOWN[key] = measured(api, level, tag, piece)
+            digest, size = measure
+            texts[digest] = text
+            blocks.append(new_block((level, tag, digest, pointer)))
+            their_sizes.append(size)
+    return sizes
 
 
-def _other_members(api: Api, body: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def _but_for(unseen: list[str], pieces: Iterator[Piece]) -> Iterator[Piece]:
+    parents = {pointer.rpartition("/")[0] for pointer in unseen}
+    for pointer, tag, piece in pieces:
+        if pointer in parents:
+            inner = (at.removeprefix(pointer) for at in unseen if at.startswith(f"{pointer}/"))
+            if not (piece := without(piece, inner)):
+                continue
+        if pointer not in unseen:
+            yield pointer, tag, piece
+
+
+def _outside(level: str, tag: str, pointer: str, value: Any) -> Block:
+    return Block(level, tag, sha256(dump(value, sort=True)).hexdigest()[:16], pointer)
+
+
+def _other_members(api: Api, body: Body) -> Iterator[tuple[str, Any]]:
     known = {member for _, member, _ in api.layout}
-    parents = {steps[0] for steps in map(steps_of, known) if len(steps) > 1}
+    parents = {steps_of(member)[0] for member in known if member.count("/") > 1}
     for name, value in body.items():
         members = {pointer_to([name]): value}
         if name in parents and isinstance(value, dict):
@@ -153,3 +123,28 @@ def _other_members(api: Api, body: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         for pointer, member in members.items():
             if pointer not in known and member is not None:
                 yield pointer, member
+
+
+def _placed(markers: list[Marker], prefix: list[Block]) -> list[Mark]:
+    """In the order of the prefix. One on a block that is no part of it closes nothing."""
+    if not markers:
+        return []
+    # The last block at a pointer is the content: a setting may point at it too.
+    ends = dict(zip(map(itemgetter(3), prefix), range(1, len(prefix) + 1), strict=True))
+    marks = (
+        Mark(ends[marker.pointer], *marker[1:]) for marker in markers if marker.pointer in ends
+    )
+    return sorted(marks, key=itemgetter(0, 1))
+
+
+def _headers_digest(api: Api, headers: list[tuple[str, str]]) -> str | None:
+    if not headers:
+        return None
+    values = {
+        f"{name.lower()}:{value.strip()}"
+        for name, listed in headers
+        if name.lower() in api.prompt_headers
+        for value in listed.split(",")
+        if value.strip()
+    }
+    return sha256(ascii(sorted(values)).encode()).hexdigest()[:16] if values else ""

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from samebytes.traffic.cache.blocks import Block, Outline
-from samebytes.traffic.providers.common.api import LEVELS
+from samebytes.traffic.cache.outlines import Block, Outline
+from samebytes.traffic.providers.common.api import ALL, LEVELS
 from samebytes.traffic.providers.common.cutters import ITEM
 
 
@@ -11,6 +11,7 @@ class Break(NamedTuple):
     kind: str  # "changed", "added", "removed" or "moved"
     old: Block
     new: Block
+    shared: int  # how many blocks come before it
 
     @property
     def level(self) -> str:
@@ -25,17 +26,20 @@ def break_between(old: Outline, new: Outline) -> Break | None:
     """None when the blocks of one lead those of the other, as far as the bodies show them."""
     hidden = tuple(f"/{member}" for member in (old.held, new.held) if member)
     was, now = old.prefix, new.prefix
-    if hidden:
+    if ALL in (old.held, new.held):
+        was, now = ([b for b in blocks if b.level == LEVELS[0]] for blocks in (was, now))
+    elif hidden:
         was, now = (
             [b for b in blocks if not b.pointer.startswith(hidden)] for blocks in (was, now)
         )
     for index, (before, after) in enumerate(zip(was, now, strict=False)):
         if before.digest != after.digest:
-            return Break(_kind(was[index:], now[index:]), before, after)
+            return Break(_kind(was[index:], now[index:]), before, after, index)
     # The hidden messages come after these, so a block more or less has moved them.
     if hidden and len(was) != len(now):
-        extra = max(was, now, key=len)[min(len(was), len(now))]
-        return Break("added" if len(now) > len(was) else "removed", extra, extra)
+        shared = min(len(was), len(now))
+        extra = max(was, now, key=len)[shared]
+        return Break("added" if len(now) > len(was) else "removed", extra, extra, shared)
     return None
 
 

@@ -1,10 +1,12 @@
 """A logged call's blocks, from its body or from its record."""
 
 from samebytes.files.pointers import resolve
-from samebytes.traffic.cache.blocks import Outline, cut, is_stored_outline, restore
+from samebytes.traffic.cache.blocks import cut
+from samebytes.traffic.cache.outlines import Outline, restore
+from samebytes.traffic.cache.versions import API_BY_RULES, corrected
 from samebytes.traffic.exact_json import dump
 from samebytes.traffic.logs.call import Call
-from samebytes.traffic.providers import APIS, api_of
+from samebytes.traffic.providers import api_of
 from samebytes.traffic.providers.common.api import Api
 
 
@@ -17,10 +19,16 @@ def outline_of(call: Call, body: object, api: Api | None = None) -> Outline | No
     if call.has_true_body:
         api = api or api_of(body, call.url)
         if api and isinstance(body, dict):
-            return cut(api, body, call.url)
+            outline = cut(api, body, call.url, call.headers)
+            headers = resolve(call.blocks, "/caching/headers")  # a record has only their digest
+            if outline.caching and isinstance(headers, str):
+                outline.caching = outline.caching._replace(headers=headers)
+            return outline
         dump(body)  # a body that the spec refuses is an InputError, whatever its API
-    if is_stored_outline(call.blocks):
-        return restore(call.blocks)
-    if any(resolve(call.blocks, "/rules") == known.rules for known in APIS.values()):
-        raise BadBlocks("the record's blocks are damaged")
-    return None
+    try:
+        outline = restore(call.blocks)
+    except ValueError:
+        if str(resolve(call.blocks, "/rules")) in API_BY_RULES:
+            raise BadBlocks("the record's blocks are damaged") from None
+        return None
+    return corrected(outline, call.url, call.response_model)

@@ -7,10 +7,15 @@ many of them share a block.
 import marshal
 from array import array
 from collections import OrderedDict, deque
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import accumulate
+from operator import xor
 from typing import Any, NamedTuple
 
-from samebytes.traffic.cache.blocks import Block, Outline, restore
+from samebytes.traffic.cache.amounts import SentPrompt
+from samebytes.traffic.cache.outlines import Caching, Mark, Outline, new_block
+from samebytes.traffic.cache.versions import family_of
+from samebytes.traffic.providers import Tokens
 from samebytes.traffic.providers.common.cutters import ITEM, REPLY
 
 MAX_CALLS = 2000
@@ -37,21 +42,40 @@ class Recent:
         for key, data in entries.items():
             if (old := self._entries.get(key)) != data:
                 self._room -= len(data) + _ENTRY_BYTES if old is None else len(data) - len(old)
-                self._entries[key] = _tight(data)
+                self._entries[key] = data
             self._entries.move_to_end(key)
         while self._room < 0:
             self._room += len(self._entries.popitem(last=False)[1]) + _ENTRY_BYTES
 
 
-def _tight(data: bytes) -> bytes:
-    """A copy, because orjson's bytes keep the spare room of the buffer they were written in."""
-    return bytes(memoryview(data))
-
-
 class Earlier(NamedTuple):
     number: int
-    outline: Outline
+    call: SentPrompt
     by: str  # "session", "history" or "prefix": how it was chosen
+
+
+class Keys:
+    """What a call is looked up by."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.family = hash(family_of(outline))
+        digests = [block[2] for block in outline.prefix]
+        # One for the rules alone, then one for each longer run of leading blocks.
+        self.leading = list(accumulate(map(hash, enumerate(digests)), xor, initial=self.family))
+        self._messages = [b for b in outline.prefix if b[0] == "messages" and b[1] in (ITEM, REPLY)]
+        self.message_count = len(self._messages)
+
+    def of_messages(self, count: int) -> set[int]:
+        return {hash(block[2]) ^ self.family for block in self._messages[:count]}
+
+    def of_history(self) -> set[int]:
+        """The message blocks before the last assistant turn."""
+        count = self.message_count
+        while count and self._messages[count - 1].tag != REPLY:
+            count -= 1
+        while count and self._messages[count - 1].tag == REPLY:
+            count -= 1
+        return self.of_messages(count)
 
 
 class _Remembered(NamedTuple):
@@ -69,12 +93,11 @@ class Memory:
         self._blocks = 0
         self._holders: dict[int, int] = {}  # for each key, the calls that have it
 
-    def earlier(self, outline: Outline, session: str | None) -> Earlier | None:
-        if session is not None and (packed := self._sessions.get(hash((session, outline.rules)))):
+    def earlier(self, keys: Keys, session: str | None) -> Earlier | None:
+        if session is not None and (packed := self._sessions.get(hash((session, keys.family)))):
             return _unpacked(packed, "session")
-        leading = [self._holders.get(key, 0) for key in _leading_keys(outline)]
-        history = _message_keys(outline, _history(outline))
-        continued = _in_most(self._holders.get(key, 0) for key in history)
+        leading = [self._holders.get(key, 0) for key in keys.leading]
+        continued = _in_most(self._holders.get(key, 0) for key in keys.of_history())
         candidates = self._with_fewest_messages(continued) if continued else leading[0]
         if not candidates:
             return None
@@ -82,17 +105,23 @@ class Memory:
             candidates = candidates & sharing or candidates
         return _unpacked(self._latest(candidates).packed, "history" if continued else "prefix")
 
-    def remember(self, number: int, outline: Outline, session: str | None) -> None:
-        packed = marshal.dumps([number, outline.stored()])
+    def calls_sharing(self, keys: Keys, blocks: int) -> int:
+        """How many of the remembered calls start with that many of a call's blocks."""
+        holders = self._holders.get(keys.leading[blocks], 0) if blocks < len(keys.leading) else 0
+        return holders.bit_count()
+
+    def remember(self, number: int, call: SentPrompt, call_keys: Keys, session: str | None) -> None:
+        packed, outline = _packed(number, call), call.outline
         if session is not None:
-            self._sessions.update({hash((session, outline.rules)): packed})
+            self._sessions.update({hash((session, call_keys.family)): packed})
         self.texts.update(outline.texts)
         blocks = max(len(outline.prefix) + len(outline.rest), len(packed) // _LONG_BLOCK_BYTES)
         while self._calls and (len(self._calls) >= MAX_CALLS or self._blocks + blocks > MAX_BLOCKS):
             self._forget_oldest()
-        messages = _messages(outline)
-        keys = {*_leading_keys(outline), *_message_keys(outline, messages)}
-        keys.update(bit for bit in _SIZE_KEYS if len(messages) >> bit & 1)
+        messages = call_keys.message_count
+        keys = call_keys.of_messages(messages)
+        keys.update(call_keys.leading)
+        keys.update(bit for bit in range(messages.bit_length()) if messages >> bit & 1)
         bit = 1 << self._count % MAX_CALLS
         holders = self._holders
         for key in keys:
@@ -137,33 +166,18 @@ def _in_most(sets: Iterable[int]) -> int:
     return most
 
 
+def _packed(number: int, call: SentPrompt) -> bytes:
+    """Small, and no work for the garbage collector. marshal takes only the built-in types."""
+    outline, caching = call.outline, call.outline.caching
+    columns = [list(zip(*blocks, strict=True)) for blocks in (outline.prefix, outline.rest)]
+    facts = caching and (*caching[:2], [mark[:] for mark in caching.marks], *caching[3:])
+    circumstances = call.host, call.time, tuple(call.tokens), call.model
+    return marshal.dumps((number, outline.rules, columns, outline.held, facts, circumstances))
+
+
 def _unpacked(packed: bytes, by: str) -> Earlier:
-    number, stored = marshal.loads(packed)
-    return Earlier(number, restore(stored), by)
-
-
-def _leading_keys(outline: Outline) -> Iterator[int]:
-    """One for the rules alone, then one for each longer run of leading blocks."""
-    key = hash(outline.rules)
-    yield key
-    for block in outline.prefix:
-        key = hash((key, block.digest))
-        yield key
-
-
-def _message_keys(outline: Outline, blocks: list[Block]) -> set[int]:
-    return {hash((block.digest, outline.rules)) for block in blocks}
-
-
-def _messages(outline: Outline) -> list[Block]:
-    return [b for b in outline.prefix if b.level == "messages" and b.tag in (ITEM, REPLY)]
-
-
-def _history(outline: Outline) -> list[Block]:
-    """The message blocks before the last assistant turn."""
-    blocks = _messages(outline)
-    while blocks and blocks[-1].tag != REPLY:
-        blocks.pop()
-    while blocks and blocks[-1].tag == REPLY:
-        blocks.pop()
-    return blocks
+    number, rules, columns, held, facts, (host, time, tokens, model) = marshal.loads(packed)
+    prefix, rest = (list(map(new_block, zip(*each, strict=True))) for each in columns)
+    caching = facts and Caching(facts[0], facts[1], list(map(Mark._make, facts[2])), *facts[3:])
+    outline = Outline(rules, prefix, rest, held, caching=caching)
+    return Earlier(number, SentPrompt(outline, host, time, Tokens(*tokens), model), by)

@@ -1,21 +1,12 @@
 """Amazon Bedrock's model invocation log, as it is delivered to S3 or CloudWatch Logs."""
 
 from typing import Any
-from urllib.parse import quote
 
 from samebytes.files.pointers import resolve
 from samebytes.reference.parse import RepeatedName
 from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment
+from samebytes.traffic.providers.bedrock import invocation_url
 from samebytes.traffic.response_reader import read_response
-
-# The log has the parts of the URL, which names both the API and the model.
-_URL = "https://bedrock-runtime.{region}.amazonaws.com/model/{model}/{verb}"
-_VERBS = {
-    "Converse": "converse",
-    "ConverseStream": "converse-stream",
-    "InvokeModel": "invoke",
-    "InvokeModelWithResponseStream": "invoke-with-response-stream",
-}
 
 
 def takes(line: dict[str, Any]) -> bool:
@@ -53,13 +44,5 @@ def _url(region: Any, model: Any, operation: Any) -> str | None:
     if not (isinstance(model, str) and isinstance(operation, str)):
         return None
     return bare_url(
-        _URL.format(
-            region=_step(region) if isinstance(region, str) else "unknown",
-            model=_step(model),
-            verb=_VERBS.get(operation) or _step(operation),
-        )
+        invocation_url(region if isinstance(region, str) else "unknown", model, operation)
     )
-
-
-def _step(text: str) -> str:
-    return quote(text, safe="", errors="replace")

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from samebytes.files.pointers import resolve
 from samebytes.traffic.providers.common.api import Api, Body
+from samebytes.traffic.providers.common.caching import ModelCache
 from samebytes.traffic.providers.common.wire import Asked, Endpoint, StandIn
 
 APIS: dict[str, Api] = {
@@ -20,11 +22,14 @@ APIS: dict[str, Api] = {
 ENDPOINTS: tuple[Endpoint, ...] = tuple(
     {api.endpoint.name: api.endpoint for api in APIS.values()}.values()
 )
+OWN_HOSTS = [urlsplit(each.default_url).hostname for each in ENDPOINTS if each.default_url]
 _BODY_MEMBERS = frozenset().union(*(api.body_members for api in APIS.values()))
 _RETRY_HEADERS = {api.retry_header for api in APIS.values()}
 # For a message about an object that has none of them.
 USUAL_BODY_MEMBERS = "model, messages, input or contents"
 _UNNAMED_MODEL = "stand-in"
+_CACHES = [cache for api in APIS.values() for cache in api.caches]
+LOWEST_MINIMUM = min(cache.minimum for cache in _CACHES if cache.minimum)
 
 
 class Tokens(NamedTuple):
@@ -67,6 +72,13 @@ def model_in_url(url: str | None) -> str | None:
     path = _path_of(url)
     found = (api.model_in_path.search(path) for api in APIS.values())
     return next((unquote(model[1]) for model in found if model), None)
+
+
+@lru_cache(maxsize=256)
+def cache_of(host: str | None, model: str | None) -> ModelCache:
+    """For a model that no table knows, a row that claims nothing."""
+    name = f"{host} {model}".lower()
+    return next((cache for cache in _CACHES if re.search(cache.pattern, name)), ModelCache(""))
 
 
 def stand_in(url: str, body: Any) -> StandIn | None:

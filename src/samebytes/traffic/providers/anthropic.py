@@ -4,9 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from samebytes.files.pointers import resolve
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.providers.common import turns
-from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN, Api, Body, names, zeros
+from samebytes.traffic.providers.common.api import ALL, HARMLESS, UNKNOWN, Api, Body, names, zeros
+from samebytes.traffic.providers.common.caching import (
+    MINUTE,
+    Marker,
+    ModelCache,
+    Wishes,
+    seconds_in,
+)
 from samebytes.traffic.providers.common.cutters import (
     ITEM,
     REPLY,
@@ -29,6 +37,34 @@ from samebytes.traffic.providers.common.wire import (
 
 _HOST = "api.anthropic.com"
 _ROLE_AND_CONTENT = {"role", "content"}
+# What a system message may say beside its content, and the value that says nothing.
+_TURN_SETTINGS = {"clear_at": "never", "output_config": {}}
+_BILLING = "x-anthropic-billing-header:"
+_MEDIUM_BY_DEFAULT = re.compile(r"(opus|haiku)-5[-.]5(?!\d)")
+_RUNS = ("tool_use", "tool_result")  # adjacent blocks of one of these share a position
+
+_CLAUDE = ModelCache(
+    f"claude|^{_HOST} ",
+    needs_markers=True,
+    look_back=20,
+    own_host=_HOST,
+    lifetime=5 * MINUTE,
+    tools_preamble=800,
+)
+# A version is followed by a date, or by nothing: 4 is not 4-5, and 4-20250514 is 4.
+_MINIMUMS = {
+    r"(opus|fable|mythos)-5([-.][15])?|(sonnet|haiku)-5[-.]5": 512,
+    r"opus-4([-.][018])?|sonnet-(5|4([-.][056])?)": 1024,
+    r"opus-4[-.]7|mythos-preview|3[-.]5-haiku": 2048,
+    r"opus-4[-.][56]|haiku-4[-.]5": 4096,
+}
+_CACHES = (
+    *(
+        _CLAUDE._replace(pattern=rf"claude-({models})(?!\d|[-.]\d\b)", minimum=minimum)
+        for models, minimum in _MINIMUMS.items()
+    ),
+    _CLAUDE,
+)
 
 
 def _text_blocks(pointer: str, value: Any) -> Iterator[Piece]:
@@ -44,9 +80,14 @@ def _content_blocks(pointer: str, messages: Any) -> Iterator[Piece]:
             continue
         role, content = message.get("role"), message.get("content")
         tag = REPLY if role == "assistant" else ITEM
+        if role == "system":
+            for name, default in _TURN_SETTINGS.items():
+                if message.get(name) not in (None, default):
+                    yield f"{place}/{name}", name, message[name]
         if type(content) is list:
             for index, block in enumerate(content):
-                yield f"{place}/content/{index}", tag, {**_as_block(block), "role": role}
+                block = block if type(block) is dict else _as_block(block)
+                yield f"{place}/content/{index}", tag, {**block, "role": role}
         else:
             yield f"{place}/content", tag, {**_as_block(content), "role": role}
 
@@ -55,8 +96,9 @@ def _beside_content(pointer: str, messages: Any) -> Iterator[Piece]:
     """What `_content_blocks` leaves out."""
     for index, message in enumerate(messages if type(messages) is list else ()):
         if type(message) is dict and not message.keys() <= _ROLE_AND_CONTENT:
+            settings = _TURN_SETTINGS if message.get("role") == "system" else ()
             for name, value in message.items():
-                if name not in _ROLE_AND_CONTENT and value is not None:
+                if name not in _ROLE_AND_CONTENT and name not in settings and value is not None:
                     yield pointer + pointer_to([index, name]), ITEM, value
 
 
@@ -88,6 +130,67 @@ def _as_block(block: Any) -> dict[str, Any]:
 def _web_tool(tool: dict[str, Any]) -> bool:
     kind = tool.get("type")
     return isinstance(kind, str) and kind.startswith(("web_search", "web_fetch"))
+
+
+def _defaults(model: str) -> list[tuple[str, Any]]:
+    return [
+        ("/output_config/effort", "medium" if _MEDIUM_BY_DEFAULT.search(model) else "high"),
+        ("/output_config", {}),
+        ("/speed", "standard"),
+        ("/service_tier", "auto"),
+        ("/thread", {"type": "create"}),
+    ]
+
+
+def _billing_block(body: Body, host: str | None) -> list[str]:
+    """Other hosts keep it. A body with no URL is taken to have gone to Anthropic."""
+    text = resolve(body, "/system/0/text")
+    is_billing = isinstance(text, str) and text.startswith(_BILLING)
+    return ["/system/0"] if is_billing and host in (_HOST, None) else []
+
+
+def _wishes(body: Body, _host: str | None) -> Wishes:
+    markers = []
+    position, run, last = 0, None, None
+    for holder, turn, blocks in _lists_of_blocks(body):
+        for index, block in enumerate(blocks if type(blocks) is list else [blocks]):
+            if type(block) is not dict:
+                block = _as_block(block)
+            kind = block.get("type")
+            position += kind != run or kind not in _RUNS
+            run = kind
+            is_eligible = kind not in ("thinking", "redacted_thinking") and block.get("text") != ""
+            if is_eligible:
+                last = holder, index, blocks, position
+            if "cache_control" in block or type(block.get("content")) is list:
+                marker = Marker(_pointer(holder, index, blocks), position, counts=is_eligible)
+                markers += _marked(block, marker)
+                parts = turns.objects_in(block.get("content"))
+                for part in parts:
+                    markers += _marked(part, marker._replace(is_inner=part is not parts[-1]))
+        if "cache_control" in turn:
+            markers += _marked(turn, Marker(_pointer(holder, 0, blocks), position, counts=False))
+    if last:
+        markers += _marked(body, Marker(_pointer(*last[:3]), last[3]))
+    return Wishes(markers)
+
+
+def _lists_of_blocks(body: Body) -> Iterator[tuple[str, Body, Any]]:
+    """The pointer of each, the message that holds it, and itself or the string that is for it."""
+    for name in ("tools", "system"):
+        yield f"/{name}", {}, body.get(name) or []
+    for place, turn in turns.objects_at("/messages", body.get("messages")):
+        yield f"{place}/content", turn, turn.get("content")
+
+
+def _pointer(holder: str, index: int, blocks: Any) -> str:
+    return f"{holder}/{index}" if type(blocks) is list else holder
+
+
+def _marked(holder: Body, marker: Marker) -> list[Marker]:
+    if type(control := holder.get("cache_control")) is not dict:
+        return []
+    return [marker._replace(lifetime=seconds_in(control.get("ttl")))]
 
 
 def _resemblance(body: Body) -> int:
@@ -132,7 +235,8 @@ def _reply(asked: Asked) -> StandIn:
 
 MESSAGES = Api(
     name="anthropic",
-    version=1,
+    version=2,
+    kindred_versions=(1,),
     path=re.compile("/messages$|/anthropic/models/[^/]+:(streamR|r)awPredict$"),
     other_paths=re.compile("/(count_tokens|count-tokens:rawPredict)$"),
     resemblance=_resemblance,
@@ -166,6 +270,17 @@ MESSAGES = Api(
     envelope=turns.ENVELOPE,
     text_members=turns.TEXT_MEMBERS,
     as_parts=turns.text_parts,
+    opaque=names("source file_id encrypted_content tool_reference mcp_servers container"),
+    defaults=_defaults,
+    discarded=_billing_block,
+    notes={
+        "citations": "turning citations on or off changes the system prompt",
+        "images": "the first image of a prompt, or the loss of its last, changes all its messages",
+    },
+    held_on_server={"thread": ALL},
+    caches=_CACHES,
+    wishes=_wishes,
+    prompt_headers=names("anthropic-beta"),
     response_model=("/model", "/message/model", "/content_block/to/model"),
     response_id=("/id", "/message/id"),
     usage=("/usage", "/message/usage"),

@@ -3,17 +3,21 @@
 docs/prompt-cache.md has the sources.
 """
 
+import json
 import re
 import struct
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
 from zlib import crc32
 
-import orjson
-
+from samebytes.files.pointers import resolve
 from samebytes.traffic.providers import anthropic
+from samebytes.traffic.providers.common import turns
 from samebytes.traffic.providers.common.api import Api, Body, names, zeros
-from samebytes.traffic.providers.common.cutters import each, setting
+from samebytes.traffic.providers.common.caching import Marker, Wishes, seconds_in
+from samebytes.traffic.providers.common.cutters import Cutter, Piece, each, setting
 from samebytes.traffic.providers.common.wire import (
     DUMMY_KEY,
     REPLY_TEXT,
@@ -24,6 +28,13 @@ from samebytes.traffic.providers.common.wire import (
     whole,
 )
 
+_HOST = "https://bedrock-runtime.{}.amazonaws.com"
+_VERBS = {
+    "Converse": "converse",
+    "ConverseStream": "converse-stream",
+    "InvokeModel": "invoke",
+    "InvokeModelWithResponseStream": "invoke-with-response-stream",
+}
 _STRING_HEADER = 7
 _REGION_VARIABLES = ("AWS_REGION", "AWS_DEFAULT_REGION")
 _USUAL_REGION = "us-east-1"
@@ -33,6 +44,47 @@ _TOTALS = {
 }
 
 
+def _is_checkpoint(block: Any) -> bool:
+    return type(block) is dict and "cachePoint" in block and block.keys() <= {"cachePoint", "role"}
+
+
+def _but_checkpoints(cutter: Cutter) -> Cutter:
+    def without_them(pointer: str, value: Any) -> Iterator[Piece]:
+        return (piece for piece in cutter(pointer, value) if not _is_checkpoint(piece[2]))
+
+    return without_them
+
+
+def _wishes(body: Body, _host: str | None) -> Wishes:
+    """A checkpoint is an element of its own, and closes the block before it."""
+    messages = turns.objects_at("/messages", body.get("messages"))
+    lists = [(pointer, resolve(body, pointer)) for pointer in ("/toolConfig/tools", "/system")]
+    lists += [(f"{place}/content", message.get("content")) for place, message in messages]
+    markers = []
+    position, last, run = 0, "", None
+    for pointer, blocks in lists:
+        for place, block in turns.objects_at(pointer, blocks):
+            if _is_checkpoint(block):
+                markers.append(
+                    Marker(last, position, seconds_in(resolve(block, "/cachePoint/ttl")))
+                )
+                continue
+            kind = (
+                "toolUse" if "toolUse" in block else "toolResult" if "toolResult" in block else None
+            )
+            position += kind is None or kind != run
+            last, run = place, kind
+            if "cachePoint" in block or "cache_control" in block:
+                markers.append(Marker(place, position, counts=False))
+    return Wishes(markers)
+
+
+def _resemblance(body: Body) -> int:
+    has_own_member = not body.keys().isdisjoint(("modelId", "inferenceConfig", "toolConfig"))
+    is_untyped = "model" not in body and not turns.has_typed_turns(body)
+    return 3 if "messages" in body and (has_own_member or is_untyped) else 0
+
+
 class _Frames:
     """The payloads of a binary event stream. A damaged frame ends it."""
 
@@ -40,7 +92,14 @@ class _Frames:
         from botocore import eventstream  # only those who call Bedrock wait for this
 
         self._buffer = eventstream.EventStreamBuffer()
-        self._damage = (eventstream.ParserError, struct.error, ValueError, KeyError, TypeError)
+        self._damage = (
+            eventstream.ParserError,
+            struct.error,
+            ValueError,
+            KeyError,
+            TypeError,
+            RecursionError,
+        )
         self._is_damaged = False
 
     def feed(self, piece: bytes) -> Iterator[bytes]:
@@ -49,8 +108,9 @@ class _Frames:
         self._buffer.add_data(piece)
         try:
             for frame in self._buffer:
-                if frame.headers.get(":event-type") == "chunk":  # InvokeModel wraps its events
-                    yield b64decode(orjson.loads(frame.payload)["bytes"])
+                headers: Any = frame.headers  # which botocore's stubs mistype
+                if headers.get(":event-type") == "chunk":  # InvokeModel wraps its events
+                    yield b64decode(json.loads(frame.payload)["bytes"])
                 else:
                     yield frame.payload
         except self._damage:
@@ -106,8 +166,19 @@ def _invoked_in_events(asked: Asked) -> StandIn:
 
 
 def _regional_target(path: str, environment: Mapping[str, str]) -> str:
+    if general := environment.get("AWS_ENDPOINT_URL"):  # which AWS's SDKs fall back to
+        return general.rstrip("/") + path
     region = next(filter(None, map(environment.get, _REGION_VARIABLES)), _USUAL_REGION)
-    return f"https://bedrock-runtime.{region}.amazonaws.com{path}"
+    return _HOST.format(region) + path
+
+
+def invocation_url(region: str, model: str, operation: str) -> str:
+    """Where a call went, from the parts that Bedrock's own log has."""
+    region, model, verb = (
+        quote(step, safe="", errors="replace")
+        for step in (region, model, _VERBS.get(operation, operation))
+    )
+    return f"{_HOST.format(region)}/model/{model}/{verb}"
 
 
 CONVERSE = Api(
@@ -115,20 +186,30 @@ CONVERSE = Api(
     version=1,
     path=re.compile("/converse(-stream)?$"),
     other_paths=re.compile("/count-tokens$"),
-    resemblance=lambda body: 0,
+    resemblance=_resemblance,
     body_members=names("messages system toolConfig"),
     is_response=lambda value: {"output", "stopReason"} <= value.keys(),
     model_member="modelId",
     model_in_path=re.compile(
         "/model/(.+)/(?:converse(?:-stream)?|invoke(?:-with-response-stream)?|count-tokens)$"
     ),
-    layout=(("model", "/modelId", setting), ("messages", "/messages", each())),
-    harmless=names(""),
-    markers=names(""),
-    in_order=names(""),
-    envelope=names(""),
-    text_members=names(""),
-    as_parts=lambda _, text: [{"text": text}],
+    layout=(
+        ("model", "/modelId", setting),
+        ("tools", "/toolConfig/tools", _but_checkpoints(each())),
+        ("system", "/system", _but_checkpoints(each())),
+        ("messages", "/toolConfig/toolChoice", setting),
+        ("messages", "/additionalModelRequestFields/thinking", setting),
+        ("messages", "/messages", _but_checkpoints(turns.parts_with_roles)),
+    ),
+    harmless=names("inferenceConfig requestMetadata additionalModelResponseFieldPaths"),
+    markers=names("cachePoint cache_control"),
+    in_order=names("json input"),
+    envelope=names("toolSpec inputSchema toolUse toolResult content"),
+    text_members=frozenset(),
+    as_parts=turns.text_parts,
+    opaque=names("image document video audio promptVariables"),
+    defaults=lambda _model: [("/toolConfig/toolChoice", {"auto": {}})],
+    wishes=_wishes,
     response_model=("/trace/promptRouter/invokedModelId",),
     response_id=(),
     usage=("/usage",),

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from samebytes.traffic.providers.common.api import Api, Body, names, zeros
-from samebytes.traffic.providers.common.cutters import ITEM, Piece, items_of, setting
+from samebytes.traffic.providers.common import turns
+from samebytes.traffic.providers.common.api import ALL, HARMLESS, UNKNOWN, Api, Body, names, zeros
+from samebytes.traffic.providers.common.caching import ModelCache
+from samebytes.traffic.providers.common.cutters import ITEM, Cutter, Piece, each, setting
 from samebytes.traffic.providers.common.wire import (
     DUMMY_KEY,
     REPLY_TEXT,
@@ -17,10 +20,74 @@ from samebytes.traffic.providers.common.wire import (
     whole,
 )
 
+# What these hold is the user's own, and its names are not the API's.
+_USERS_OWN = names("args response parametersJsonSchema responseJsonSchema default example")
+_SAMPLING = names(
+    "temperature topP topK seed presencePenalty frequencyPenalty candidateCount maxOutputTokens"
+    " stopSequences"
+)
+_DEPTH = 64
+_CACHES = (
+    ModelCache(r"gemini-2\.5", 2048, step=2048),
+    ModelCache(r"gemini-[34]", 4096, step=4096),
+)
 
-def _parts(pointer: str, contents: Any) -> Iterator[Piece]:
-    for place, content in items_of(pointer, contents):
-        yield place, ITEM, content
+
+def _camel(name: str) -> str:
+    first, *others = name.split("_")
+    return first + "".join(word.capitalize() for word in others)
+
+
+def _both(name: str) -> list[str]:
+    return [name, re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)]
+
+
+def _in_camel_case(value: Any, depth: int = _DEPTH) -> Any:
+    if type(value) is list and depth:
+        return [_in_camel_case(item, depth - 1) for item in value]
+    if type(value) is not dict or not depth:
+        return value
+    respelled = {}
+    for name, item in value.items():
+        name = _camel(name)
+        if name == "properties" and type(item) is dict:
+            item = {own: _in_camel_case(schema, depth - 1) for own, schema in item.items()}
+        elif name not in _USERS_OWN:
+            item = _in_camel_case(item, depth - 1)
+        respelled[name] = item
+    return respelled
+
+
+def _tools(pointer: str, tools: Any) -> Iterator[Piece]:
+    """Each function, however they are grouped, and each built-in tool."""
+    for place, tool in turns.objects_at(pointer, tools):
+        for name, value in tool.items():
+            if name in _both("functionDeclarations"):
+                yield from each()(f"{place}/{name}", value)
+            elif value is not None:
+                yield place, ITEM, {name: value}
+
+
+def _instruction(pointer: str, content: Any) -> Iterator[Piece]:
+    """Its role is not read."""
+    if type(content) is dict:
+        yield from each()(f"{pointer}/parts", content.get("parts"))
+    else:
+        yield pointer, ITEM, {"text": content}
+
+
+def _options(are_sampling: bool) -> Cutter:
+    """One block for the options of sampling, or one for all the others."""
+
+    def cutter(pointer: str, options: Any) -> Iterator[Piece]:
+        members = options.items() if type(options) is dict else ()
+        chosen = {
+            name: item for name, item in members if (_camel(name) in _SAMPLING) == are_sampling
+        }
+        if chosen:
+            yield pointer, ITEM, chosen
+
+    return cutter
 
 
 def _answer(asked: Asked) -> Body:
@@ -46,18 +113,29 @@ GEMINI = Api(
     other_paths=re.compile(
         "(/interactions|/cachedContents(/[^/]+)?|:(count|compute)Tokens|:embedContent)$"
     ),
-    resemblance=lambda body: "contents" in body,
+    resemblance=lambda body: int("contents" in body),
     body_members=names("contents"),
     is_response=lambda value: "candidates" in value or "usageMetadata" in value,
     model_member="model",
     model_in_path=re.compile("/models/([^/]+):(?:(?:streamG|g)enerateContent|countTokens)$"),
-    layout=(("model", "/model", setting), ("messages", "/contents", _parts)),
-    harmless=names(""),
-    markers=names(""),
-    in_order=names(""),
-    envelope=names(""),
-    text_members=names(""),
-    as_parts=lambda _, text: [{"text": text}],
+    layout=(
+        ("model", "/model", setting),
+        ("tools", "/tools", _tools),
+        *(("system", f"/{name}", _instruction) for name in _both("systemInstruction")),
+        ("messages", "/contents", partial(turns.parts_with_roles, member="parts", replier="model")),
+        *((HARMLESS, f"/{name}", _options(True)) for name in _both("generationConfig")),
+        *((UNKNOWN, f"/{name}", _options(False)) for name in _both("generationConfig")),
+    ),
+    harmless=names("safetySettings safety_settings labels"),
+    markers=frozenset(),
+    in_order=names("parameters parametersJsonSchema args responseSchema responseJsonSchema"),
+    envelope=names("functionCall functionResponse parts"),
+    text_members=frozenset(),
+    as_parts=turns.text_parts,
+    opaque=names("inlineData fileData thoughtSignature"),
+    respelled=_in_camel_case,
+    held_on_server=dict.fromkeys(_both("cachedContent"), ALL),
+    caches=_CACHES,
     response_model=("/modelVersion",),
     response_id=("/responseId",),
     usage=("/usageMetadata",),

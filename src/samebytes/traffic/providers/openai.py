@@ -3,11 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any
 
+from samebytes.files.pointers import resolve
 from samebytes.traffic.providers.common import turns
 from samebytes.traffic.providers.common.api import HARMLESS, Api, Body, names, zeros
+from samebytes.traffic.providers.common.caching import (
+    HOUR,
+    MINUTE,
+    Marker,
+    ModelCache,
+    Wishes,
+    seconds_in,
+)
 from samebytes.traffic.providers.common.cutters import (
     ITEM,
     REPLY,
@@ -28,6 +37,69 @@ from samebytes.traffic.providers.common.wire import (
 )
 
 _RESPONSE_OBJECTS = ("chat.completion", "chat.completion.chunk", "response")
+_OPENROUTER = "openrouter.ai"
+_MARKERS = ("prompt_cache_breakpoint", "cache_control")
+# All that the model sees of a deferred function or MCP server.
+_EXPOSED = names("type name description server_label server_description defer_loading")
+_GPT = ModelCache(
+    r"\b(gpt-(4o|4\.1|5)|o[134]\b)", 1024, lifetime=10 * MINUTE, longest_lifetime=24 * HOUR
+)
+_CACHES = (
+    _GPT._replace(pattern=r"\bgpt-5\.[6-9]", lifetime=30 * MINUTE),
+    _GPT._replace(pattern=r"\bgpt-5\.5", step=2048),
+    _GPT,
+)
+
+
+def _tools(pointer: str, tools: Any) -> Iterator[Piece]:
+    for place, tool in items_of(pointer, tools):
+        if type(tool) is dict and is_deferred(tool):
+            function = tool["function"] if type(tool.get("function")) is dict else {}
+            tool = {name: value for name, value in (tool | function).items() if name in _EXPOSED}
+        elif type(tool) is dict and _defers(tool):
+            tool = tool | {
+                "tools": [t for t in turns.objects_in(tool["tools"]) if not is_deferred(t)]
+            }
+        yield place, ITEM, tool
+
+
+def _defers(tool: Body) -> bool:
+    """Itself, or a function in its namespace."""
+    return is_deferred(tool) or any(map(is_deferred, turns.objects_in(tool.get("tools"))))
+
+
+def _wishes(body: Body, host: str | None) -> Wishes:
+    """With the `cache_control` that gateways accept for other providers' models."""
+    markers: list[Marker] = []
+    member = "messages" if "messages" in body else "input"
+    holders = chain(*(turns.objects_at(f"/{name}", body.get(name)) for name in ("tools", member)))
+    position, run, place = 0, None, f"/{member}"
+    for place, holder in holders:
+        parts = turns.objects_in(holder.get("content") or holder.get("output"))
+        # As Anthropic counts: a run of tool calls, or of their results, is one position.
+        kind = holder.get("role") or holder.get("type")
+        if kind != run or kind not in ("tool", "function_call", "function_call_output"):
+            position += bool(parts or holder.get("content")) and "tool_calls" in holder
+            position += len(parts) or 1
+        run = kind
+        for number, part in enumerate(parts, 1):
+            if "cache_control" in part or "prompt_cache_breakpoint" in part:
+                after = len(parts) - number
+                markers += _marked(part, Marker(place, position - after, is_inner=after > 0))
+        if "cache_control" in holder or "prompt_cache_breakpoint" in holder:
+            # LiteLLM moves a message's own `cache_control` onto its last part. OpenRouter does not.
+            is_moved = "cache_control" in holder and host != _OPENROUTER
+            counts = is_moved or place.startswith("/tools")
+            markers += _marked(holder, Marker(place, position, counts=counts))
+    markers += _marked(body, Marker(place, position))
+    asked = resolve(body, "/prompt_cache_options/ttl") or body.get("prompt_cache_retention")
+    is_explicit = resolve(body, "/prompt_cache_options/mode") == "explicit"
+    return Wishes(markers, is_explicit, seconds_in(asked))
+
+
+def _marked(holder: Body, marker: Marker) -> list[Marker]:
+    controls = (holder[name] for name in _MARKERS if type(holder.get(name)) is dict)
+    return [marker._replace(lifetime=seconds_in(control.get("ttl"))) for control in controls]
 
 
 def _leading_instructions(pointer: str, messages: Any) -> Iterator[Piece]:
@@ -75,10 +147,13 @@ def _completion(asked: Asked) -> StandIn:
         choice = {"index": 0, "message": said, "finish_reason": "stop"}
         return whole(head | {"object": "chat.completion", "choices": [choice], "usage": usage})
     head["object"] = "chat.completion.chunk"
-    # The usage rides on the last choice: a chunk with none fails a program that did not ask for it.
+    nothing: Body = {"index": 0, "delta": {}, "finish_reason": None}
+    # A chunk with no choices fails a program that did not ask for the usage.
+    has_asked = resolve(asked.body, "/stream_options/include_usage")
     chunks = [
-        head | {"choices": [{"index": 0, "delta": said, "finish_reason": None}]},
-        head | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}], "usage": usage},
+        head | {"choices": [nothing | {"delta": said}]},
+        head | {"choices": [nothing | {"finish_reason": "stop"}]},
+        head | {"choices": [] if has_asked else [nothing], "usage": usage},
     ]
     return server_sent(chunks, b"data: [DONE]\n\n")
 
@@ -129,15 +204,16 @@ _START = (
     ("model", "/model", setting),
     ("model", "/prompt_cache_key", setting),
     ("model", "/service_tier", setting),
-    ("tools", "/tools", each(lambda tool: not is_deferred(tool))),
+    ("tools", "/tools", _tools),
     ("tools", "/functions", each()),
     ("tools", "/parallel_tool_calls", setting),
-    (HARMLESS, "/tools", each(is_deferred)),
+    (HARMLESS, "/tools", each(_defers)),
 )
 
 CHAT = Api(
     name="chat",
-    version=1,
+    version=2,
+    kindred_versions=(1,),
     path=re.compile("/chat/completions$"),
     other_paths=re.compile("/(embeddings|moderations|speech|rerank|input_tokens|threads/.*)$"),
     resemblance=turns.has_typed_turns,
@@ -167,6 +243,18 @@ CHAT = Api(
     envelope=turns.ENVELOPE,
     text_members=turns.TEXT_MEMBERS,
     as_parts=turns.text_parts,
+    opaque=names(
+        "image_url file file_id file_url file_data input_audio audio video_url reasoning"
+        " item_reference encrypted_content web_search_options plugins"
+    ),
+    defaults=lambda _model: [
+        ("/service_tier", "auto"),
+        ("/text/format", {"type": "text"}),
+        ("/response_format", {"type": "text"}),
+    ],
+    caches=_CACHES,
+    wishes=_wishes,
+    adds_no_markers=lambda host: host in (_OPENROUTER, "api.openai.com"),
     response_model=("/model",),
     response_id=("/id",),
     usage=("/usage",),
@@ -199,7 +287,7 @@ CHAT = Api(
 RESPONSES = replace(
     CHAT,
     name="responses",
-    version=1,
+    version=2,
     path=re.compile("/responses$"),
     resemblance=_is_like_responses,
     body_members=names("model input tools prompt"),

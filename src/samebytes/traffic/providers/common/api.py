@@ -2,16 +2,20 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from samebytes.traffic.providers.common.caching import ModelCache, Wishes
 from samebytes.traffic.providers.common.cutters import Cutter
 from samebytes.traffic.providers.common.wire import Endpoint, Framing, Replier
 
 LEVELS = ("model", "tools", "system", "messages")
 # What is outside the prefix: known to leave it alone, or not known to the table at all.
 HARMLESS, UNKNOWN = "harmless", "unknown"
+
+# In `held_on_server`: the server may hold anything but the model.
+ALL = "*"
 
 Body = dict[str, Any]
 
@@ -20,6 +24,8 @@ Body = dict[str, Any]
 class Api:
     name: str
     version: int  # raise it with any change that moves a digest: records keep digests for good
+    # Earlier versions that gave the same digest to every block which they cut in the same way.
+    kindred_versions: tuple[int, ...] = ()
 
     # Telling its calls from others
     path: re.Pattern[str]
@@ -41,8 +47,22 @@ class Api:
     envelope: frozenset[str]  # members that hold more of the envelope; any other holds content
     text_members: frozenset[str]  # in these, a string is short for `as_parts` of it
     as_parts: Callable[[Body, str], list[Body]]  # takes the object that holds the string too
+    opaque: frozenset[str]  # members and types that stand for more tokens than their text shows
+    respelled: Callable[[Any], Any] = lambda piece: piece  # in one spelling, where there are two
+    # For a model, the pointers and values that say no more than leaving them out.
+    defaults: Callable[[str], Iterable[tuple[str, Any]]] = lambda _model: ()
+    # For a body and its host, the blocks that never reach the model.
+    discarded: Callable[[Body, str | None], Iterable[str]] = lambda _body, _host: ()
+    notes: Mapping[str, str] = field(default_factory=dict)  # by tag, where a pointer says little
     # Members that bring in text which the body does not show, and the member that it continues.
     held_on_server: dict[str, str] = field(default_factory=dict)
+
+    # The cache
+    caches: tuple[ModelCache, ...] = ()  # the provider's models, through whichever API
+    wishes: Callable[[Body, str | None], Wishes] = lambda _body, _host: Wishes([])
+    prompt_headers: frozenset[str] = frozenset()  # each a list of values, in no order
+    # False of a host that translates the call, and may set markers of its own.
+    adds_no_markers: Callable[[str | None], bool] = lambda _host: True
 
     # Responses. Each is a pointer into a whole response, or into one event of a stream.
     response_model: tuple[str, ...]

@@ -6,15 +6,19 @@ MINUTE, HOUR = 60, 3600
 
 
 class ModelCache(NamedTuple):
-    """A row of a provider's table. The first whose pattern is found in a model's name holds."""
+    """A row of a provider's table. The first whose pattern is found in `HOST MODEL` holds."""
 
     pattern: str
     minimum: int | None = None  # tokens
     needs_markers: bool = False  # nothing is cached but at a marker
     look_back: int | None = None  # positions that a marker searches, its own included
+    own_host: str | None = (
+        None  # where adjacent tool calls, or results, are sure to be one position
+    )
     lifetime: int | None = None  # seconds, unless the request asks for another
-    longest_lifetime: int | None = None  # that an entry was ever said to reach
+    longest_lifetime: int | None = None  # where an entry may outlive the usual time
     step: int = 128  # tokens by which a full read may fall short of the prompt
+    tools_preamble: int = 100  # the most tokens that the provider adds to a prompt with tools
 
 
 class Marker(NamedTuple):

@@ -16,6 +16,15 @@ def setting(pointer: str, value: Any) -> Iterator[Piece]:
     yield pointer, pointer[1:], value
 
 
+def named(tag: str) -> Cutter:
+    """A setting that has two spellings."""
+
+    def cutter(pointer: str, value: Any) -> Iterator[Piece]:
+        yield pointer, tag, value
+
+    return cutter
+
+
 def each(where: Test = lambda _: True, tag: str = ITEM) -> Cutter:
     def cutter(pointer: str, value: Any) -> Iterator[Piece]:
         for place, item in items_of(pointer, value):

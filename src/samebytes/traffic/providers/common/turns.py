@@ -1,8 +1,10 @@
 """What the APIs that send turns of a role and its content have in common."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from samebytes.traffic.providers.common.api import Body, names
+from samebytes.traffic.providers.common.cutters import ITEM, REPLY, Piece, items_of
 
 ENVELOPE = names("content output source tool_calls tools function format json_schema")
 TEXT_MEMBERS = names("content output")
@@ -12,6 +14,24 @@ RETRY_HEADER = "x-stainless-retry-count"
 
 def text_parts(_holder: Body, text: str) -> list[Body]:
     return [{"type": "text", "text": text}]
+
+
+def parts_with_roles(
+    pointer: str, turns: Any, member: str = "content", replier: str = "assistant"
+) -> Iterator[Piece]:
+    """Each part carries its role and nothing else of its turn, so split turns equal one."""
+    for place, turn in items_of(pointer, turns):
+        if type(turn) is not dict:
+            yield place, ITEM, turn
+            continue
+        role = turn.get("role") or "user"
+        tag = REPLY if role == replier else ITEM
+        for part_place, part in items_of(f"{place}/{member}", turn.get(member)):
+            yield (
+                part_place,
+                tag,
+                {**(part if type(part) is dict else {"text": part}), "role": role},
+            )
 
 
 def is_deferred(tool: Body) -> bool:
@@ -26,6 +46,10 @@ def has_typed_turns(body: Body) -> bool:
 
 def model_named(body: Body) -> str:
     return model if isinstance(model := body.get("model"), str) else ""
+
+
+def objects_at(pointer: str, items: Any) -> Iterator[tuple[str, Body]]:
+    return (pair for pair in items_of(pointer, items) if type(pair[1]) is dict)
 
 
 def objects_in(items: Any) -> list[Body]:
