@@ -58,6 +58,13 @@ def fingerprint_json(text: bytes | str) -> str:
     return plain.fingerprint_of(canonicalize_json(text))
 
 
+def dumps(value: object, sort: bool = False) -> bytes:
+    """What msgspec writes. Its own `encode` crashes when memory runs out; this raises."""
+    buffer = bytearray()
+    _codec().writers[sort](value, buffer)
+    return bytes(buffer)
+
+
 def kept_every_member(text: bytes | bytearray, written: bytes) -> bool:
     """Whether it is certain that no name was repeated in `text`, given its value written again.
 
@@ -89,8 +96,7 @@ def _without_the_reference(text: bytes | bytearray | str) -> bytes | None:
 
 class _Codec(NamedTuple):
     read: Callable[[bytes | bytearray], Any]
-    write: Callable[[Any], bytes]
-    write_sorted: Callable[[Any], bytes]
+    writers: dict[bool, Callable[[Any, bytearray], None]]  # by whether they sort
     verbatim: Callable[[bytes], object]
     refusal: type[Exception]
     spells_as_expected: bool
@@ -104,8 +110,8 @@ def _codec() -> _Codec:
     # A release that spells floats in another way is left unused.
     spelling = json.encode([9.5e-7, 1e-6, 9.5e-6, 1e-5, -0.0, 9.5e15, 1e16, 9.5e20, 1e21])
     known = spelling == b"[9.5e-7,1e-6,9.5e-6,0.00001,-0.0,9500000000000000.0,1e16,9.5e20,1e21]"
-    sorting = json.Encoder(order="sorted")
-    return _Codec(json.Decoder().decode, json.encode, sorting.encode, Raw, MsgspecError, known)
+    writers = {False: json.Encoder().encode_into, True: json.Encoder(order="sorted").encode_into}
+    return _Codec(json.Decoder().decode, writers, Raw, MsgspecError, known)
 
 
 def _write(ready: object, objects: list[dict[str, Any]]) -> bytes:
@@ -114,8 +120,8 @@ def _write(ready: object, objects: list[dict[str, Any]]) -> bytes:
         letters = "".join(names)
         # Up to U+FFFF, msgspec's order of code points is the order of UTF-16 units.
         if letters.isascii() or max(letters) <= "\uffff":
-            return _codec().write_sorted(ready)
-    return _codec().write(_in_order(ready))
+            return dumps(ready, sort=True)
+    return dumps(_in_order(ready))
 
 
 def _in_order(ready: Any) -> object:
@@ -198,7 +204,7 @@ def _other(value: object, depth: int, objects: list[dict[str, Any]]) -> object:
 
 def _floats(value: list[float], depth: int) -> object:
     """An array of floats has no strings to get in the way, so its text can be mended in bulk."""
-    text = _codec().write(value)[1:-1] + b","
+    text = dumps(value)[1:-1] + b","
     if b"n" in text:  # null, for NaN or infinity
         return _by_reference(value, depth)
     text = text.replace(b".0,", b",").replace(b"-0,", b"0,")
