@@ -28,6 +28,9 @@ WEAK_KEYS = {
     "crc-32": lambda data: (len(data), zlib.crc32(data)),
     "fnv-1a": rolling(lambda word, byte: (word ^ byte) * 0x01000193, 0x811C9DC5),
     "one": json.loads,
+    "parts-equal": json.loads,
+    "parts-printed": lambda data: data.translate(None, b'"[]'),
+    "parts-traded": sorted,
 }
 
 
@@ -40,9 +43,13 @@ def test_every_request_fits_what_adapters_were_told_to_allow_for():
 
 def test_a_neighbour_stands_straight_after_the_one_that_it_resembles():
     vectors = GROUPS["neighbours"]["vectors"]
-    pairs = [(one["id"], other) for one, other in pairwise(vectors) if "differs_from" in other]
+    pairs = [
+        (one["id"], other[member])
+        for one, other in pairwise(vectors)
+        for member in other.keys() & {"same_as", "differs_from"}
+    ]
     assert len(pairs) == len(vectors) // 2
-    assert [other["differs_from"] for _, other in pairs] == [name for name, _ in pairs]
+    assert all(before == named for before, named in pairs)
 
 
 @pytest.mark.parametrize(("name", "key"), WEAK_KEYS.items(), ids=list(WEAK_KEYS))

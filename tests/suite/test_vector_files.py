@@ -81,16 +81,16 @@ def test_ids_start_with_their_group(group):
     assert {group_of(vector) for vector in GROUPS[group]["vectors"]} == {group}
 
 
-def test_no_two_vectors_have_one_input():
-    assert (
-        repeats(
-            input_bytes(vector)
-            if kind_of(vector) == "json"
-            else (kind_of(vector), json.dumps(vector["input"], sort_keys=True))
-            for vector in VECTORS
-        )
-        == []
-    )
+def test_only_the_vectors_about_repeats_have_an_earlier_input():
+    first_with = {}
+    for vector in VECTORS:
+        given = input_bytes(vector) if kind_of(vector) == "json" else vector["input"]
+        first_with.setdefault((kind_of(vector), repr(given)), vector["id"])
+    assert {vector["id"] for vector in VECTORS} - set(first_with.values()) == {
+        "chain/asked-twice",
+        "neighbours/repeated-at-once",
+        "structure/first-vector-again",
+    }
 
 
 def test_each_vector_has_a_note_of_its_own():

@@ -97,6 +97,11 @@ def test_documents_reach_the_usual_limits():
     assert any(len(m) > 256 and {"\uff5e", "\U0001f98a"} <= set(m) for m in every(dict))
 
 
+def test_an_early_input_returns_after_more_than_a_thousand_others():
+    early = {text for text in sample("fingerprint")[:60] if len(text) > 40}
+    assert (early & set(sample("fingerprint")[1100:])) - set(sample("fingerprint")[60:1100])
+
+
 def test_documents_reach_meaningful_names():
     names = {name for members in every(dict) for name in members}
     assert {"reasoning_effort", "top_k", "title", "$schema", "__proto__", "\0a", "api_key"} <= names

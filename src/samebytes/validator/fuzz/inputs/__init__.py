@@ -16,6 +16,8 @@ _Topic = Callable[[Random], Input]
 _SMALL_AT_FIRST = 60
 # One input in so many is large. It costs as much as about twenty small ones.
 _LARGE_EVERY = 32
+# One of the first returns, long after a cache would have given its place away.
+_REPEAT_EVERY = 251
 
 
 def inputs_for(op: str, strict: bool, random: Random) -> Iterator[Input]:
@@ -24,9 +26,15 @@ def inputs_for(op: str, strict: bool, random: Random) -> Iterator[Input]:
     With `strict`, there is also input that only a should clause covers.
     """
     small, large = map(cycle, _topics(op, strict))
+    first: list[Input] = []
     for turn in count():
-        is_large = turn >= _SMALL_AT_FIRST and turn % _LARGE_EVERY == 0
-        yield next(large if is_large else small)(random)
+        if turn < _SMALL_AT_FIRST:
+            first.append(next(small)(random))
+            yield first[-1]
+        elif turn % _REPEAT_EVERY == 0:
+            yield first[turn // _REPEAT_EVERY % len(first)]
+        else:
+            yield next(small if turn % _LARGE_EVERY else large)(random)
 
 
 def _topics(op: str, strict: bool) -> tuple[Sequence[_Topic], Sequence[_Topic]]:
