@@ -15,6 +15,7 @@ import pytest
 
 import samebytes
 from samebytes.suite.schemas import schema_violation
+from samebytes.traffic.recording.gateway.app import MAX_MARKS
 from samebytes.traffic.recording.gateway.caller import MAX_BODY_BYTES
 
 from .gateway_rig import (
@@ -235,6 +236,19 @@ def test_so_is_a_body_that_grows_past_it(gateway, upstream):
         assert client.post(gateway.url, content=BODY).status_code == 200
 
 
+def test_so_is_one_of_too_many_values(gateway, upstream):
+    with connect() as client:
+        response = client.post(gateway.url, content=b'{"a":[' + b"[]," * (MAX_MARKS // 2))
+    assert (response.status_code, upstream.received) == (413, [])
+
+
+def test_a_compressed_body_passes_with_a_warning(gateway, upstream, client):
+    packed = gzip.compress(BODY)
+    client.post(gateway.url, content=packed, headers={"Content-Encoding": "gzip"})
+    assert ([each.body for each in upstream.received], gateway.records()) == ([packed], [])
+    assert "its body is compressed" in gateway.errors.read_text()
+
+
 def test_a_refusal_reaches_a_program_that_is_still_sending(gateway, client):
     assert client.post(gateway.base + "//", content=b" " * 2**21).status_code == 404
     assert client.post(gateway.url, content=BODY).status_code == 200
@@ -260,11 +274,13 @@ def test_no_answer_is_a_502_and_a_record_without_a_status(gateway, client, upstr
     assert (record["response_model"], "status" in record) == (None, False)
 
 
-def test_an_answer_that_breaks_off_does_not_look_whole(gateway, client):
+def test_an_answer_that_breaks_off_looks_broken_and_harms_no_other(gateway, upstream, client):
+    _, other = begin(client, gateway.url, "pause")
     with pytest.raises(httpx2.RemoteProtocolError):
         client.post(gateway.url, content=BODY, headers={"act": "die"})
-    assert [record["response_model"] for record in gateway.records()] == ["first"]
-    assert client.post(gateway.url, content=BODY).status_code == 200
+    upstream.go_on.set()
+    assert b"".join(other) == FIRST + LAST
+    assert [record["response_model"] for record in gateway.records()] == ["first", "last"]
 
 
 def test_a_hang_up_reaches_the_upstream_and_leaves_a_record(gateway, upstream, client):

@@ -93,7 +93,13 @@ def test_the_program_s_own_exceptions_to_a_proxy_are_kept(given, expected):
 
 @pytest.mark.parametrize(
     ("host", "is_proxied"),
-    [("far.test", True), ("near.test", False), ("localhost:1", False), ("[::1]:1", False)],
+    [
+        ("far.test", True),
+        ("near.test", False),
+        ("localhost:1", False),
+        ("[::1]:1", False),
+        ("0.0.0.0", False),
+    ],
 )
 def test_forwarding_takes_the_environment_s_proxy_except_on_loopback(monkeypatch, host, is_proxied):
     monkeypatch.setattr(os, "environ", {"https_proxy": "proxy.test:1", "no_proxy": "near.test"})

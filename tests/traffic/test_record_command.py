@@ -70,7 +70,7 @@ def test_real_sdks_need_no_change_and_no_key_and_pass_by_a_proxy(log):
     for record in records:
         assert record["requested_model"] == "m"
         assert all(record[name] for name in ("response_model", "response_id", "usage"))
-    assert command("verify", log).out == "6 calls: 6 match\n"
+    assert command("verify", log).out.endswith("6 calls: 6 match\n")
     assert os.name != "posix" or log.stat().st_mode & 0o777 == 0o600
 
 

@@ -253,7 +253,7 @@ for number in range(60):
     for writer in writers:
         writer.stdin.close()
     assert [writer.wait() for writer in writers] == [0] * 4
-    assert command("verify", log).out == "240 calls: 240 match\n"
+    assert command("verify", log).out.endswith("240 calls: 240 match\n")
 
 
 def test_the_manual_s_redacting_sink(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from samebytes.traffic.response_reader import ResponseReader
 Sink = Callable[[dict[str, Any]], object]
 
 logger = logging.getLogger("samebytes")
+_OPENS_AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 
 
 class Harmless:
@@ -48,7 +50,7 @@ def cause_of(error: Exception) -> str:
 def is_call(content_type: str, body: bytes | None = None) -> bool:
     """False for a listing or an upload. `body` is None if it has not been read."""
     is_json = "json" in content_type.partition(";")[0].lower()
-    return is_json if body is None else bool(body) and (is_json or body.startswith(b"{"))
+    return is_json if body is None else bool(body and (is_json or _OPENS_AN_OBJECT.match(body)))
 
 
 @dataclass(eq=False)
@@ -64,33 +66,37 @@ class Exchange:
     response: ResponseReader = field(default_factory=ResponseReader)
     sent: datetime = field(default_factory=lambda: datetime.now(UTC))
     process: int = field(default_factory=os.getpid)
+    refused: str | None = None  # known once the body has been parsed, or hashed
     _value: Any = None
 
-    @property
-    def value(self) -> Any:
-        """The body, parsed once. Raises `InputError`."""
-        if self._value is None:
-            self._value = decode(self.body) if isinstance(self.body, bytes | str) else self.body
+    def parsed(self) -> Any:
+        """The body's value, worked out once. None if it has none."""
+        if self._value is None and not self.refused:
+            try:
+                self._value = decode(self.body) if isinstance(self.body, bytes | str) else self.body
+            except InputError as error:
+                self.refused = error.code
         return self._value
 
     def record(self, keep_body: bool) -> dict[str, Any]:
         self.response.end()
         url = self.url and bare_url(self.url)
-        request_fp = refused = blocks = None
-        try:
-            request_fp = fingerprint(self.value)
-        except InputError as error:
-            refused = error.code
-        else:
-            blocks = stored_blocks(self.value, url, self.headers)
+        value, request_fp, blocks = self.parsed(), None, None
+        if not self.refused:
+            try:
+                request_fp = fingerprint(value)
+            except InputError as error:
+                self.refused = error.code
+            else:
+                blocks = stored_blocks(value, url, self.headers)
         record = {
             "request_fp": request_fp,
             "template_version": self.labels.get("template_version"),
-            "requested_model": requested_model(self._value, url),
+            "requested_model": requested_model(value, url),
             "response_model": self.response.model,
         }
         optional = {
-            "refused": refused,
+            "refused": self.refused,
             "time": self.sent.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             "url": url,
             "case": self.labels.get("case"),

@@ -7,13 +7,14 @@ from typing import Any
 
 import httpx2
 
-from samebytes.reference.errors import InputError
 from samebytes.traffic.providers import attempt_in, stand_in
 from samebytes.traffic.recording.exchange import Exchange, Sink, cause_of, is_call, logger
 from samebytes.traffic.recording.gateway.caller import Caller, Declined, HungUp
 from samebytes.traffic.recording.gateway.routes import Route, find_destination
 from samebytes.traffic.recording.gateway.upstream import Upstream
 
+# Of commas and opening brackets. A body of nothing but tiny values would take gigabytes to parse.
+MAX_MARKS = 2_000_000
 _LABELS = {
     b"samebytes-case": "case",
     b"samebytes-session": "session",
@@ -86,6 +87,9 @@ class Gateway:
         if caller.named.get(b"content-encoding", b"identity") != b"identity":
             self._say_once("a call was not recorded: its body is compressed")
             return None
+        if len(body) > MAX_MARKS and sum(map(body.count, b",[{")) > MAX_MARKS:
+            reason = f"the gateway takes no body with over {MAX_MARKS:,} commas and brackets"
+            raise Declined(413, reason)
         labels = {
             label: caller.named[name].decode(errors="backslashreplace")
             for name, label in _LABELS.items()
@@ -109,10 +113,9 @@ class Gateway:
 
 
 async def _stand_in(caller: Caller, url: httpx2.URL, exchange: Exchange | None) -> None:
-    try:
-        reply = exchange and stand_in(str(url), exchange.value)
-    except InputError as error:
-        raise Declined(400, f"a call's body is not JSON that can be read ({error.code})") from None
+    reply = exchange and stand_in(str(url), exchange.parsed())
+    if exchange and exchange.refused:
+        raise Declined(400, f"a call's body is not JSON that can be read ({exchange.refused})")
     if not (exchange and reply):
         raise Declined(
             404,

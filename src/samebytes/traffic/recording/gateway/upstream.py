@@ -94,9 +94,10 @@ def proxy_for(url: httpx2.URL) -> str | None:
 
 def _is_loopback(host: str) -> bool:
     try:
-        return ipaddress.ip_address(host).is_loopback
+        address = ipaddress.ip_address(host)
     except ValueError:
         return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 async def _pass_back(response: httpx2.Response, caller: Caller, exchange: Exchange | None) -> None:
