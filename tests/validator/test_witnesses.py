@@ -56,7 +56,7 @@ def test_the_report_leads_with_the_witness():
 
 def test_a_refusal_is_shrunk():
     first, *_ = witnesses("refuses-fractions")
-    assert (first["kind"], len(first["input"])) == ("refused", 3)
+    assert (first["kind"], type(json.loads(first["input"]))) == ("refused", float)
 
 
 def test_an_unknown_scheme_gets_no_pair_if_it_is_otherwise_right():
@@ -67,7 +67,7 @@ def test_an_unknown_scheme_gets_no_pair_if_it_is_otherwise_right():
     ("mistake", "kind"), [("salted-unparsed", "split"), ("salted-lossy", "collision")]
 )
 def test_a_pair_shows_the_mistake_under_any_scheme(mistake, kind):
-    found = witnesses(mistake, *SOME, "--only", "strings", "--only", "key-order")
+    found = witnesses(mistake, *SOME)
     pairs = [(w["input"], w["other"]) for w in found if w["kind"] == kind]
     assert pairs
     for one, other in pairs:

@@ -6,7 +6,7 @@ from itertools import islice
 from random import Random
 
 from samebytes.faults.diagnosis.diagnose import Observation, diagnose
-from samebytes.faults.entries.catalogue import Names, adding, model_with
+from samebytes.faults.entries.catalogue import FAULTS, Names, adding, model_with
 from samebytes.faults.model.perform import perform
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
@@ -23,6 +23,7 @@ _AMPLE_SUPPORT = 8  # so many answers reproduced need no further ones
 _GENERATED = 150
 _LONGEST_QUESTION = 1500
 _ROUNDS = 3
+_FEW = 4
 
 
 def is_evidence(trial: Trial) -> bool:
@@ -58,7 +59,7 @@ def borne_out(
     suspects: Collection[str] = (),
 ) -> Causes:
     """Diagnose, test each fault on inputs that it would alter, and think again if one fails."""
-    evidence = list(trials)
+    evidence = [*trials, *_sorting_out(trials, inquiry, conditions)]
     refuted: set[str] = set()
     for _ in range(_ROUNDS):
         causes = diagnosed(evidence, suspects)
@@ -76,6 +77,21 @@ def borne_out(
         if len(refuted) == before or len(evidence) < 1.5 * len(trials):
             break
     return {key: names for key, names in causes.items() if refuted.isdisjoint(names)}
+
+
+def _sorting_out(trials: Sequence[Trial], inquiry: Inquiry, conditions: Conditions) -> list[Trial]:
+    """A few wrong answers may fit several faults, so ask what would tell those apart."""
+    wrong = [trial for trial in trials if trial.failed and trial.size <= _LONGEST_QUESTION]
+    if not inquiry.is_live or len({trial.key[1] for trial in wrong}) > _FEW:
+        return []
+    asked, further = {trial.key for trial in trials}, []
+    for trial in {trial.key[1]: trial for trial in wrong}.values():
+        fitting = (name for name in FAULTS if reproduces(frozenset([name]), trial))
+        for name in islice(fitting, _FEW):
+            for given in _telling(name, frozenset([name]), trial, asked, conditions):
+                asked.add(key_of(trial.op, given))
+                further.append(inquiry.ask(trial.op, given))
+    return [trial for trial in further if trial]
 
 
 def _telling(

@@ -17,6 +17,11 @@ _MOST_RESTARTS = 6
 _MOST_WITNESSES = 40
 _STORED_BYTES = 400  # of a stored answer's input, past which reading back is hopeless
 _FULL_READINGS = 12  # so many may fail, before the later ones get less effort
+# Values that are easily run together, and spellings that are easily kept apart.
+_NEAR_TWINS = rb"""
+    "a" "A" "\u0061" "a\n" "a\r\n" "\u00e9" "e\u0301" "" null false 0 -0 1 1.0 "1" 0.1 0.100000001
+    [] {} [null] [1] [1,1] [1,2] [2,1] {"a":null} {"a":1,"b":2} {"b":2,"a":1}
+""".split()
 
 
 @dataclass
@@ -198,7 +203,14 @@ class _Witnessing:
 
     def _pairs_among(self, failures: Sequence[Trial], kinds: set[str]) -> Iterator[Witness]:
         """When the scheme is not SHA-256 as we know it, every answer is wrong. Pairs still tell."""
-        hashed = [t for t in self.asked if t.op == "fingerprint" and t.expected is not REFUSED]
+        failures = [trial for trial in failures if trial.op == "fingerprint"]
+        self.inquiry.begin()
+        further = (self.inquiry.ask("fingerprint", text) for text in _NEAR_TWINS if failures)
+        hashed = [
+            t
+            for t in (*self.asked, *further)
+            if t and t.op == "fingerprint" and t.expected is not REFUSED
+        ]
         hashed = sorted(
             (t for t in hashed if isinstance(t.reply.outcome, str)), key=lambda t: t.size
         )
@@ -208,8 +220,8 @@ class _Witnessing:
             for trial in hashed if kind not in kinds else ():
                 groups[shared(trial)].append(trial)
                 first = groups[shared(trial)][0]
-                led_here = [t for t in (first, trial) if t.key in failed]
-                if apart(first) != apart(trial) and led_here:
+                if apart(first) != apart(trial) and failures:
+                    led_here = [t for t in (first, trial) if t.key in failed] or failures[:1]
                     yield Witness(kind, first, other=trial.input, failures=led_here)
                     break
 

@@ -1,5 +1,6 @@
 """The parts of a JSON report. Every string in one is safe to show, but for a witness's texts."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -68,11 +69,12 @@ def findings_of(
         notices, causes, found = explain(
             examiner, trials, probes, excused=excused, suspects=suspects, seconds=seconds
         )
-        results = {trial.key: result for trial, result in failures}
-        for key, result in results.items():
-            result["faults"] = result["faults"] or list(causes.get(key, ()))
+        results = defaultdict(list)  # a few vectors repeat an input on purpose
+        for trial, result in failures:
+            results[trial.key].append(result)
+            result["faults"] = result["faults"] or list(causes.get(trial.key, ()))
         for number, witness in enumerate(found):
-            led_here = [results[trial.key] for trial in witness.failures]
+            led_here = [result for trial in witness.failures for result in results[trial.key]]
             for result in led_here:
                 result.setdefault("witness", number)
             ids = list(dict.fromkeys(result["id"] for result in led_here))

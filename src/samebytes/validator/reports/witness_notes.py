@@ -102,6 +102,8 @@ def witness_lines(note: Note) -> list[str]:
     rows = [(words, text) for words, text in stories.get(note["kind"], [("For", given)]) if text]
     if wrote is not None and wrote == expected:
         rows = [("It hashed the right text for", given), ("but answered", note.get("answer"))]
+    if note["kind"] != "refused" and note.get("answer") is not None and note.get("detail"):
+        rows.append(("Note:", note["detail"]))
     width = max(len(words) for words, _ in rows) + 2
     ids = note["vectors"]
     some = ", ".join([*ids[:_IDS_SHOWN], "..."] if len(ids) > _IDS_SHOWN else ids)
