@@ -62,6 +62,18 @@ def test_a_model_is_the_same_however_the_url_escapes_it(drift):
     assert drift([old], [new], ["--strict"]).status == 0
 
 
+def test_strict_sees_a_header_that_shapes_the_prompt_and_no_other(drift):
+    def capture(**headers):
+        listed = [{"name": name, "value": value} for name, value in headers.items()]
+        sent = {"url": "http://a/v1/messages", "postData": {"text": json.dumps(claude())}}
+        return [{"log": {"entries": [{"request": sent | {"headers": listed}}]}}]
+
+    assert drift(capture(key="1"), capture(key="2"), ["--strict"]).status == 0
+    done = drift(capture(key="1"), capture(**{"anthropic-beta": SECRET}), ["--strict", "--jsonl"])
+    assert (done.rows[0]["headers_changed"], done.status) == (True, 1)
+    assert SECRET not in done.out
+
+
 def test_sampling_is_named_before_the_provider(drift):
     assert "come from sampling, or the provider" in drift([four(1)], [four(1)], ()).out
 
@@ -99,6 +111,12 @@ def test_a_star_is_any_step(drift):
     old, new = (chat(user("a") | {"name": n}, user("b") | {"name": n}) for n in "xy")
     assert drift([old], [new], ignoring("/messages/*/name")).status == 0
     assert drift([old], [new], ignoring("/messages/0/name")).status == 1
+
+
+def test_ignoring_by_blocks_hides_no_lost_cache_marker(drift):
+    text = {"type": "text", "text": "a"}
+    old = recorded(claude(user([text | {"cache_control": {"type": "ephemeral"}}]), seed=1))
+    assert drift([old], [recorded(claude(user([text]), seed=2))], ignoring("/seed")).status == 1
 
 
 def test_what_blocks_cannot_show_fails_and_is_said(drift):

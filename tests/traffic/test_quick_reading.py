@@ -1,4 +1,4 @@
-"""The routes through orjson give exactly what the plain decoder gives, or stand aside."""
+"""The routes through msgspec give exactly what the plain decoder gives, or stand aside."""
 
 import json
 from unittest.mock import patch
@@ -7,8 +7,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from samebytes import InputError
 from samebytes.reference.parse import RepeatedName
-from samebytes.traffic.exact_json import DECODER, quickly
+from samebytes.traffic.exact_json import DECODER, decode, dump, quickly
 from samebytes.traffic.logs import json_texts
 
 from .samples import chat, record, user
@@ -61,6 +62,8 @@ def spelled(value):
 @given(TEXTS)
 @example('{"a":1,"a":"\\u003a"}')
 @example('{"a":1,"\\u0061":2}')
+@example(f"[{2**1024}]")
+@example("[-0,-0.0,1e22,1e-999]")
 @example("[[1.0],18446744073709551617]")
 def test_a_value_read_quickly_is_the_exact_one(text):
     value = quickly(text)
@@ -86,3 +89,23 @@ def test_the_usual_line_takes_the_quick_route(wrapped):
     line = wrapped(chat(user("a: b" * 500), temperature=1.0, top_p=0.5, seed=2**63 + 1))
     found = json_texts._one_object(bytearray(json.dumps(line).encode()), 1)
     assert spelled(found.value) == spelled(DECODER.decode(json.dumps(line)))
+
+
+def test_the_bytes_that_records_keep_digests_of_stay_as_in_1_0():
+    text = '{"\\uffff":[1e22,1.0,1e-7,1e-5],"\\ud83e\\udd8a":"\\u001f\\b\\u007f/","a":null}'
+    assert dump(decode(text), sort=True).decode() == (
+        '{"a":null,"\uffff":[10000000000000000000000,1,1e-7,0.00001],"\U0001f98a":"\\u001f\\b\x7f/"}'
+    )
+
+
+def test_a_wide_object_is_sorted_like_any_other():
+    value = [{str(n): {"b": 1, "a": 2} for n in range(2000, 0, -1)}]
+    assert dump(value, sort=True).decode() == json.dumps(value, sort_keys=True).replace(" ", "")
+
+
+@pytest.mark.parametrize("sort", [False, True])
+def test_dump_refuses_at_the_spec_s_depth(sort):
+    deepest = "[" * 199 + '{"a":1}' + "]" * 199
+    assert dump(decode(deepest), sort).decode() == deepest
+    with pytest.raises(InputError, match="too-deep"):
+        dump(decode("[" * 201 + "]" * 201), sort)

@@ -135,6 +135,8 @@ def _notes(row: Row) -> Iterator[str]:
         yield "the logged fingerprints contradict the bodies; run verify"
     if "url_path_changed" in row and "url_models" not in row:
         yield "the URL's path changed, which no fingerprint covers"
+    if "headers_changed" in row:
+        yield "a header that shapes the prompt changed, which no fingerprint covers"
 
 
 def _aside(row: Row) -> str:

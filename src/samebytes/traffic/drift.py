@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from samebytes.traffic.runs.baseline import Baseline
-from samebytes.traffic.runs.changes import Change, change_between
+from samebytes.traffic.runs.changes import Comparison, change_between
 from samebytes.traffic.runs.request import Opened
 from samebytes.traffic.runs.shelf import Pair
 
@@ -61,12 +61,12 @@ class Drift:
 
 
 def _is_exact(old: Opened, new: Opened, row: Row) -> bool:
-    """One fingerprint can stand for two long integers, and covers no URL."""
+    """One fingerprint can stand for two long integers, and covers no URL or header."""
     paths = {old.request.path_less_model, new.request.path_less_model} - {None}
-    return not row["differences"] and len(paths) < 2
+    return not row["differences"] and len(paths) < 2 and "headers_changed" not in row
 
 
-def _row(old: Opened | None, new: Opened | None, change: Change | None, show_text: bool) -> Row:
+def _row(old: Opened | None, new: Opened | None, change: Comparison | None, show_text: bool) -> Row:
     requests = [call and call.request for call in (old, new)]
     models = [request and request.response_model for request in requests]
     versions = [request and request.template_version for request in requests]

@@ -1,6 +1,6 @@
 """JSON values as the traffic tools compare them.
 
-The reference's parser rounds big integers, and orjson's drops repeated names. Here every whole
+The reference's parser rounds big integers, and msgspec's drops repeated names. Here every whole
 number is an exact int, however it was spelled, and nothing that the spec refuses is lost.
 """
 
@@ -13,19 +13,24 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-import orjson
+import msgspec
 
+from samebytes._fast import dumps, kept_every_member
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 
-# orjson sets aside many times the size of a text.
-MAX_QUICK_BYTES = 8 * 2**20
-_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
+# Past this, the copies that check a quick reading cost too much memory.
+MAX_QUICK_BYTES = 32 * 2**20
+# msgspec's quicksort takes quadratic time on names in an unlucky order.
+_MOST_NAMES = 1000
+_CONTAINERS = frozenset({dict, list})
+_REFUSALS = (ValueError, TypeError, RecursionError)
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
 
 
 class _NotFinite(float):
-    """orjson would write a plain NaN or infinity as null. It refuses a subclass."""
+    """msgspec would write a plain NaN or infinity as null. It refuses a subclass."""
 
 
 def _integer(digits: str) -> int | float:
@@ -53,6 +58,7 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any] | RepeatedName:
 DECODER = json.JSONDecoder(
     parse_int=_integer, parse_float=_fraction, parse_constant=_NotFinite, object_pairs_hook=_members
 )
+_QUICK_DECODER = msgspec.json.Decoder(float_hook=_fraction)
 
 
 def decode(text: str | bytes) -> Any:
@@ -68,41 +74,22 @@ def decode(text: str | bytes) -> Any:
 
 
 def quickly(text: str | bytes | bytearray) -> Any:
-    """What DECODER would read, by way of orjson. None if there is any doubt of that."""
+    """What DECODER would read, by way of msgspec. None if there is any doubt of that."""
     if len(text) > MAX_QUICK_BYTES:
         return None
     try:
         data = text.encode() if isinstance(text, str) else text
-        holder = [orjson.loads(data)]
-        written = orjson.dumps(holder)
-    except (ValueError, TypeError, MemoryError):
+        if _may_overflow(data):
+            return None
+        value = _QUICK_DECODER.decode(data)
+        return value if kept_every_member(data, dumps(value)) else None
+    except (*_REFUSALS, msgspec.DecodeError):
         return None
-    # A member that a repeated name displaced takes its colon along. Only an escape adds one.
-    if _colons(data) != _colons(written) or _ESCAPED_COLON.search(data):
-        return None
-    return holder[0] if _made_whole(holder) else None
 
 
-def _colons(data: bytes | bytearray) -> int:
-    return len(data) - len(data.replace(b":", b""))  # three times as fast as count()
-
-
-def _made_whole(holder: list[Any]) -> bool:
-    """Turns whole floats into ints, in place. False if one is so large that digits may be lost."""
-    level: list[Any] = [holder]
-    # The elements and members' values of a whole level at once, with no loop in Python.
-    while below := gc.get_referents(*level):
-        if float in set(map(type, below)):
-            for parent in level:
-                kind = type(parent)
-                if kind is dict or kind is list:
-                    for key, item in parent.items() if kind is dict else enumerate(parent):
-                        if type(item) is float and item.is_integer():
-                            if abs(item) >= 2**53:
-                                return False
-                            parent[key] = int(item)
-        level = below
-    return True
+def _may_overflow(data: bytes | bytearray) -> bool:
+    """An integer too large for a double has 309 digits, so 19 in a row of every 16th byte."""
+    return b"0" * 19 in data[::16].translate(_DIGITS_AS_ZERO)
 
 
 def after_space(text: str, position: int) -> int:
@@ -111,21 +98,38 @@ def after_space(text: str, position: int) -> int:
 
 
 def dump(value: Any, sort: bool = False) -> bytes:
-    """Compact JSON that differs when the values do. What the spec refuses is an InputError."""
-    option = orjson.OPT_SORT_KEYS if sort else 0
-    try:
-        return orjson.dumps(value, None, option)
-    except orjson.JSONEncodeError:
-        pass
-    with suppress(orjson.JSONEncodeError):
-        return orjson.dumps(_with_integers_spelled(value, MAX_DEPTH), None, option)
-    return dump(checked(value))  # which raises the refusal
+    """Compact JSON that differs when the values do. What the spec refuses is an InputError.
+
+    Records keep digests of these bytes, so their spelling must not move.
+    """
+    with suppress(*_REFUSALS):
+        if sort and _is_wide(value):
+            value, sort = _sorted(value), False
+        written = dumps(value, sort)
+        if len(written) <= 2 * MAX_DEPTH or not _is_too_deep(value):
+            return written
+    return dumps(checked(value), sort)  # which raises the refusal
 
 
-def _with_integers_spelled(value: Any, depth: int) -> Any:
-    """orjson writes no integer past 64 bits by itself."""
-    if isinstance(value, dict) and depth:
-        return {name: _with_integers_spelled(item, depth - 1) for name, item in value.items()}
-    if isinstance(value, list) and depth:
-        return [_with_integers_spelled(item, depth - 1) for item in value]
-    return orjson.Fragment(str(value)) if type(value) is int else value
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        # The elements and members' values of a whole level, with no loop in Python.
+        if not (level := gc.get_referents(*level)):
+            return False
+    return any(type(item) in _CONTAINERS for item in level)
+
+
+def _is_wide(value: Any) -> bool:
+    level = [value]
+    while level := [item for item in level if type(item) in _CONTAINERS]:
+        if max(map(len, level)) > _MOST_NAMES:
+            return True
+        level = gc.get_referents(*level)
+    return False
+
+
+def _sorted(value: Any) -> Any:
+    if type(value) is dict:
+        return {name: _sorted(value[name]) for name in sorted(value)}
+    return list(map(_sorted, value)) if type(value) is list else value

@@ -3,7 +3,7 @@
 from hashlib import sha256
 from typing import Any
 
-from orjson import Fragment
+from msgspec import Raw
 
 from samebytes.traffic.exact_json import decode, dump
 from samebytes.traffic.providers import APIS
@@ -55,7 +55,7 @@ class _View:
 
     def text(self) -> bytes:
         for holder, name in self.in_order:
-            holder[name] = Fragment(dump(holder[name]))
+            holder[name] = Raw(dump(holder[name]))
         return dump(self.value, True)
 
     def _seen(self, node: Any, depth: int) -> Any:

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import orjson
+import msgspec
 
 from samebytes.reference.parse import MAX_DEPTH, MAX_TEXT_BYTES
 from samebytes.traffic.exact_json import DECODER, MAX_QUICK_BYTES, after_space, quickly
 
 # Placing an error takes a pass over the text, so one piece gets only so many.
 MAX_ERRORS_A_PIECE = 100
-_MIN_QUICK_BYTES = 2**10  # below which the checks cost more than orjson saves
+_MIN_QUICK_BYTES = 2**10  # below which the checks cost more than msgspec saves
 _BEFORE_BODY = re.compile(rb'"body": ?(?=")')
 _STAND_IN = os.urandom(16).hex()
 
@@ -57,7 +57,7 @@ def _one_object(piece: bytearray, line: int) -> Found | None:
 
 
 def _around_its_body(piece: bytearray) -> dict[str, Any] | None:
-    """A record is mostly one string, in which orjson can lose nothing, so that is read apart.
+    """A record is mostly one string, in which msgspec can lose nothing, so that is read apart.
 
     Where it starts and ends is a guess, proved when it is one string and the rest an object
     whose body is the stand-in.
@@ -67,9 +67,9 @@ def _around_its_body(piece: bytearray) -> dict[str, Any] | None:
     if not name or end <= name.end():
         return None
     try:
-        body = orjson.loads(memoryview(piece)[name.end() : end])
+        body = msgspec.json.decode(memoryview(piece)[name.end() : end])
         rest = DECODER.decode(f'{piece[: name.end()].decode()}"{_STAND_IN}"{piece[end:].decode()}')
-    except (ValueError, RecursionError, MemoryError):
+    except (ValueError, RecursionError, msgspec.DecodeError):
         return None
     is_proved = isinstance(rest, dict) and rest.get("body") == _STAND_IN
     return rest | {"body": body} if is_proved else None

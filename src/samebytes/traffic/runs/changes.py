@@ -6,28 +6,29 @@ from typing import Any, Literal, NamedTuple
 
 from samebytes.traffic.cache.block_differences import changes_outside, inside
 from samebytes.traffic.cache.blocks import Block, Outline
+from samebytes.traffic.cache.versions import comparable
 from samebytes.traffic.comparing.alignment import align
 from samebytes.traffic.comparing.differences import Difference, differences
 from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN
 from samebytes.traffic.runs.ignoring import ignored_inside, is_ignored
-from samebytes.traffic.runs.request import Opened, Request
+from samebytes.traffic.runs.request import Opened, Summary
 
 Notes = dict[str, Any]
 
 
-class Change(NamedTuple):
+class Comparison(NamedTuple):
     kind: Literal["none", "key-order", "request", "unknown"]
     differences: Iterable[Difference] | None  # None if the logs cannot show where
     notes: Notes
 
 
-def change_between(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Change:
+def change_between(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Comparison:
     was, now = old.request, new.request
-    notes = _url_notes(was, now)
+    notes = _beside_the_body(was, now)
     if was.refused or now.refused:
         notes["refused"] = [was.refused, now.refused]
         unknown = was.refused == now.refused and "url_models" not in notes
-        return Change("unknown" if unknown else "request", None, notes)
+        return Comparison("unknown" if unknown else "request", None, notes)
     logged, hashed = (was.logged, now.logged), (was.hashed, now.hashed)
     agreements = {ours == theirs for ours, theirs in (logged, hashed) if None not in (ours, theirs)}
     if len(agreements) > 1:
@@ -37,18 +38,20 @@ def change_between(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Change:
         notes |= _ignoring(old, new, ignore)
         same = "ignored" in notes
     if not same:
-        return Change("request", _changes(old, new, ignore), notes)
+        return Comparison("request", _changes(old, new, ignore), notes)
     if "url_models" in notes:
-        return Change("request", [], notes)
+        return Comparison("request", [], notes)
     return _within_one_fingerprint(old, new, ignore, notes)
 
 
-def _url_notes(was: Request, now: Request) -> Notes:
+def _beside_the_body(was: Summary, now: Summary) -> Notes:
     notes: Notes = {}
     if was.url and now.url and was.path != now.path:
         notes["url_path_changed"] = True
     if was.url_model and now.url_model and was.url_model != now.url_model:
         notes["url_models"] = [was.url_model, now.url_model]
+    if None not in (was.headers, now.headers) and was.headers != now.headers:
+        notes["headers_changed"] = True
     return notes
 
 
@@ -60,13 +63,18 @@ def _ignoring(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Notes:
     found = _changed_blocks(*outlines) if outlines else ()
     changed = [each for each in found if each.kind != "key-order"]
     heeded = list(_heeded(changed, ignore))
-    if not changed:
+    if not (outlines and changed) or _marks(outlines[0]) != _marks(outlines[1]):
         return {"ignore_unchecked": list(ignore)}
     if not heeded:
         return {"ignored": "blocks"}
     hidden = [ignored_inside(each.pointer, ignore) for each in heeded if each.kind == "changed"]
     pointers = [pointer for pointer in ignore if any(pointer in each for each in hidden)]
     return {"ignore_unchecked": pointers} if pointers else {}
+
+
+def _marks(outline: Outline) -> object:
+    """No digest covers a cache marker."""
+    return outline.caching and outline.caching.marks
 
 
 def _heeded(found: Iterable[Difference], ignore: tuple[str, ...]) -> Iterator[Difference]:
@@ -85,25 +93,27 @@ def _of_one_rule(old: Opened, new: Opened) -> tuple[Outline, Outline] | None:
 
 
 def _like_outlines(old: Opened, new: Opened) -> tuple[Outline, Outline] | None:
-    return _of_one_rule(old, new)
+    """Under two versions of the rules, less the blocks that they cut differently."""
+    was, now = old.outline, new.outline
+    return _of_one_rule(old, new) or (comparable(was, now) if was and now else None)
 
 
 def _within_one_fingerprint(
     old: Opened, new: Opened, ignore: tuple[str, ...], notes: Notes
-) -> Change:
+) -> Comparison:
     was, now = old.request, new.request
     has_bodies = was.hashed and now.hashed
     ours, theirs = ((each.body_key if has_bodies else each.blocks_key) for each in (was, now))
     if ours and ours == theirs:
-        return Change("none", [], notes | {"key_order_checked": True})
+        return Comparison("none", [], notes | {"key_order_checked": True})
     outlines = _like_outlines(old, new)
     if outlines and (reordered := list(_heeded(_reordered(*outlines, new.body), ignore))):
-        return Change("key-order", reordered, notes | {"key_order_checked": True})
+        return Comparison("key-order", reordered, notes | {"key_order_checked": True})
     in_bodies = list(_heeded(differences(old.body, new.body), ignore)) if has_bodies else None
     rounded = [found for found in in_bodies or () if found.kind == "precision"]
     # Without rules for the API, only bodies in one order show that the model saw one order.
     checked = outlines is not None or in_bodies == rounded
-    return Change("none", rounded, notes | {"key_order_checked": checked})
+    return Comparison("none", rounded, notes | {"key_order_checked": checked})
 
 
 def _reordered(old: Outline, new: Outline, body: object) -> Iterator[Difference]:

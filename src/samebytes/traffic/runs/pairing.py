@@ -45,7 +45,7 @@ def _exact(call: Opened) -> object:
     """First, so that calls which share a fingerprint and not a key order keep their own pairs."""
     request = call.request
     sent = request.fingerprint, request.body_key or request.blocks_key, request.path
-    return (sent, request.template_version) if request.fingerprint else None
+    return (sent, request.headers, request.template_version) if request.fingerprint else None
 
 
 def _and_model(key_of: Callable[[Opened], str | None]) -> Callable[[Opened], object]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -18,7 +19,7 @@ from samebytes.traffic.providers import APIS, api_of, model_in_url
 from samebytes.traffic.runs.ignoring import is_ignored
 
 
-class Request(NamedTuple):
+class Summary(NamedTuple):
     number: int
     case: str | None
     template_version: str | None
@@ -26,6 +27,7 @@ class Request(NamedTuple):
     response_model: str | None
     url: str | None
     url_model: str | None  # unless the model is ignored
+    headers: str | None  # a digest of those that shape the prompt, if they are known
     refused: str | None
     logged: str | None
     hashed: str | None  # the body's fingerprint, if the log has the true body
@@ -53,7 +55,7 @@ class Request(NamedTuple):
 
 def request_of(
     call: Call, reader: Reader, ignore: tuple[str, ...], shelve: Callable[[bytes], bytes]
-) -> Request:
+) -> Summary:
     """Tells the reader what is wrong with the call. Its bulk goes to `shelve`, for a key."""
     hashed = heeded = body_key = None
     try:
@@ -68,13 +70,16 @@ def request_of(
     except InputError as error:
         reader.reject_body(call, error.code)
     try:
-        outline = None if call.blocks is None else outline_of(Call(blocks=call.blocks), None)
+        if call.headers and hashed:  # which are kept only as a digest, among the blocks
+            outline = outline_of(call, call.body_value())
+        else:
+            outline = None if call.blocks is None else outline_of(replace(call, body=None), None)
     except BadBlocks as damage:
         outline = None
         if hashed is None:
             reader.reject(call, str(damage))
     heeds_model = not any(is_ignored(f"/{api.model_member}", ignore) for api in APIS.values())
-    return Request(
+    return Summary(
         call.number,
         call.case,
         call.template_version,
@@ -82,6 +87,7 @@ def request_of(
         call.response_model,
         call.url,
         model_in_url(call.url) if heeds_model else None,
+        outline.caching.headers if outline and outline.caching else None,
         call.refused,
         call.request_fp,
         hashed,
@@ -94,7 +100,7 @@ def request_of(
 class Opened:
     """A request whose body and blocks are fetched when they are first needed."""
 
-    def __init__(self, request: Request, fetch: Callable[[bytes], bytes]) -> None:
+    def __init__(self, request: Summary, fetch: Callable[[bytes], bytes]) -> None:
         self.request = request
         self._fetch = fetch
 

@@ -17,7 +17,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from samebytes.files.problem import Problem
-from samebytes.traffic.runs.request import Opened, Request
+from samebytes.traffic.runs.request import Opened, Summary
 from samebytes.traffic.runs.retries import Attempt, repeated
 
 _RECENT_ATTEMPTS = 100
@@ -77,7 +77,7 @@ class Shelf:
             self._run("INSERT INTO bulk VALUES (?, ?)", (key, self._sealed(data)))
         return key
 
-    def add(self, side: int, request: Request, attempt: Attempt, bad_lines_before: int) -> None:
+    def add(self, side: int, request: Summary, attempt: Attempt, bad_lines_before: int) -> None:
         """A retry takes the place of the attempt that it repeats."""
         label = _NO_CASE if request.case is None else self._digest(request.case)
         sent = self._digest(request.logged or request.hashed)
@@ -143,7 +143,7 @@ class Shelf:
         return sum(self.calls) - int(paired) // 2
 
     def _repeated(
-        self, side: int, label: bytes, sent: bytes, request: Request, attempt: Attempt
+        self, side: int, label: bytes, sent: bytes, request: Summary, attempt: Attempt
     ) -> int | None:
         if attempt.number <= 1 and not self._any_redirect:
             return None
@@ -164,7 +164,7 @@ class Shelf:
         return None
 
     def _opened(self, data: bytes) -> Opened:
-        return Opened(Request(*marshal.loads(self._unsealed(data))), self._fetch)
+        return Opened(Summary(*marshal.loads(self._unsealed(data))), self._fetch)
 
     def _fetch(self, key: bytes) -> bytes:
         [[data]] = self._run("SELECT data FROM bulk WHERE key = ?", (key,))
