@@ -6,6 +6,8 @@ from .samples import assistant, chat, claude, command, lines, recorded, schema, 
 
 MARK = {"cache_control": {"type": "ephemeral"}}
 Q, R, S = user("q"), assistant("r"), {"role": "system", "content": "s"}
+POINT = {"cachePoint": {"type": "default"}}
+SNAKE = {"member": "function_declarations", "holder": "parameters_json_schema"}
 F, G, H = ({"name": name, "input_schema": schema("a", "b")} for name in "fgh")
 WEB = {"type": "web_search_20250305", "name": "web_search"}
 
@@ -34,6 +36,35 @@ def responses(items, **members):
     return {"model": "gpt", "input": items, **members}
 
 
+def deferred(description="d", *names):
+    members = {"description": description, "parameters": schema(*names), "defer_loading": True}
+    return {"type": "function", "name": "f", **members}
+
+
+def namespace(*tools):
+    return [{"type": "namespace", "name": "n", "description": "d", "tools": list(tools)}]
+
+
+def billed(stamp):
+    return claude(system=[text(f"x-anthropic-billing-header: cch={stamp};"), text("s")])
+
+
+def gemini(*parts, **members):
+    return {"contents": [{"role": "user", "parts": list(parts or [{"text": "q"}])}], **members}
+
+
+def declared(*names, member="functionDeclarations", holder="parametersJsonSchema"):
+    return [{member: [{"name": "f", holder: schema(*names)}]}]
+
+
+def converse(*content, **members):
+    return {"messages": [user(list(content or [{"text": "q"}]))], **members}
+
+
+def specs(*names, after=()):
+    return {"tools": [{"toolSpec": {"name": "f", "inputSchema": {"json": schema(*names)}}}, *after]}
+
+
 def second_row(old, new, *flags):
     done = command("cache", "--consecutive", "--jsonl", *flags, "-", stdin=lines([old, new]))
     assert done.status == (done.rows[1]["verdict"] == "broke")
@@ -54,6 +85,40 @@ KEEPS = [
     (chat(Q, R), chat(Q, R | {"refusal": None}, tool_choice="none", prompt_cache_retention="24h")),
     (responses("q"), responses([user([text("q", "input_text")]) | {"type": "message"}])),
     (responses([Q, R]), responses([Q, assistant([text("r", "output_text")])])),
+    (billed(1), billed(2)),
+    (billed(1), claude(system="s")),
+    (claude(), claude(output_config={"effort": "high"}, speed="standard", service_tier="auto")),
+    (claude(output_config={}), claude(thread={"type": "create"})),
+    (claude(output_config={"format": {}}), claude(output_config={"format": {}, "effort": "high"})),
+    (
+        claude(model="claude-opus-5-5"),
+        claude(model="claude-opus-5-5", output_config={"effort": "medium"}),
+    ),
+    (claude(Q, S), claude(Q, S | {"clear_at": "never"})),
+    (responses("q"), responses("q", service_tier="auto", text={"format": {"type": "text"}})),
+    (responses("q", tools=[deferred("d", "a")]), responses("q", tools=[deferred("d", "b")])),
+    (
+        responses("q", tools=namespace(deferred("a"))),
+        responses("q", tools=namespace(deferred("b"))),
+    ),
+    (gemini(), gemini({"text": "q"}, {"text": "more"}, generationConfig={"temperature": 1})),
+    (gemini(), {"contents": [{"parts": [{"text": "q"}]}]}),
+    (gemini(tools=declared("a_b")), gemini(tools=declared("a_b", **SNAKE))),
+    (
+        gemini({"functionCall": {"name": "f"}}, systemInstruction={"parts": [{"text": "s"}]}),
+        gemini(
+            {"function_call": {"name": "f"}},
+            system_instruction={"parts": [{"text": "s"}], "role": "user"},
+        ),
+    ),
+    (converse({"text": "q"}, POINT), converse({"text": "q"}, {"text": "more"}, POINT)),
+    (
+        converse(system=[{"text": "s"}, POINT], toolConfig=specs("a")),
+        converse(
+            system=[{"text": "s"}],
+            toolConfig=specs("a", after=[POINT]) | {"toolChoice": {"auto": {}}},
+        ),
+    ),
 ]
 
 
@@ -145,6 +210,50 @@ BREAKS = [
         "system /instructions removed",
         "",
     ),
+    (claude(), claude(output_config={"effort": "low"}), "messages /output_config added", ""),
+    (
+        claude(Q, S),
+        claude(Q, S | {"clear_at": "next_user_message"}),
+        "messages /messages/1/clear_at added",
+        "",
+    ),
+    (
+        claude(Q, S | {"output_config": {"effort": "low"}}),
+        claude(Q, S | {"output_config": {"effort": "max"}}),
+        "messages /messages/1/output_config changed",
+        "/effort",
+    ),
+    (
+        responses("q", tools=[deferred("a")]),
+        responses("q", tools=[deferred("b")]),
+        "tools /tools/0 changed",
+        "/description",
+    ),
+    (gemini({"text": "a"}), gemini({"text": "b"}), "messages /contents/0/parts/0 changed", "/text"),
+    (
+        gemini(tools=declared("a", "b")),
+        gemini(tools=declared("b", "a", **SNAKE)),
+        "tools /tools/0/function_declarations/0 key-order",
+        "/parameters_json_schema/properties",
+    ),
+    (
+        gemini(),
+        gemini(systemInstruction={"parts": [{"text": "s"}]}),
+        "system /systemInstruction/parts/0 added",
+        "",
+    ),
+    (
+        converse(system=[{"text": "a"}]),
+        converse(system=[{"text": "b"}]),
+        "system /system/0 changed",
+        "/text",
+    ),
+    (
+        converse(toolConfig=specs("a", "b")),
+        converse(toolConfig=specs("b", "a")),
+        "tools /toolConfig/tools/0 key-order",
+        "/toolSpec/inputSchema/json/properties",
+    ),
 ]
 
 
@@ -162,10 +271,41 @@ def test_integers_that_share_a_double_are_not_the_same_prompt():
     assert (row["pointer"], row["kind"]) == ("/messages/0/content/0/input/id", "precision")
 
 
+def test_a_user_s_own_names_are_not_respelled():
+    assert second_row(*(gemini({"functionCall": {"args": {n: 1}}}) for n in ("a_b", "aB")))["level"]
+    tools = (declared(name, holder="parameters") for name in ("a_b", "aB"))
+    assert second_row(*(gemini(tools=each) for each in tools))["level"] == "tools"
+
+
+def test_other_hosts_keep_the_billing_block():
+    logged = ({"url": "https://llm.example/v1/messages", "body": billed(n)} for n in (1, 2))
+    assert second_row(*logged)["pointer"] == "/system/0/text"
+
+
+@pytest.mark.parametrize(
+    ("block", "reason"),
+    [
+        ({"type": "document", "citations": {"enabled": True}}, "citations"),
+        ({"type": "image"}, "image"),
+    ],
+)
 @pytest.mark.parametrize("logged", [dict, recorded])
-def test_history_on_the_server_is_unknown(logged):
-    new = responses("next", previous_response_id="1")
-    row = second_row(logged(responses([S, Q])), logged(new))
+def test_a_setting_that_a_block_turns_on_is_named(block, reason, logged):
+    log = lines([logged(claude(Q)), logged(claude(Q, R, user([block])))])
+    assert reason in command("cache", "-", stdin=log).out.splitlines()[3]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (responses([S, Q]), responses("next", previous_response_id="1")),
+        (claude(Q, system="s"), claude(user("next"), thread={"type": "continue"})),
+        (gemini(tools=declared("a")), gemini({"text": "next"}, cachedContent="cachedContents/1")),
+    ],
+)
+@pytest.mark.parametrize("logged", [dict, recorded])
+def test_history_on_the_server_is_unknown(old, new, logged):
+    row = second_row(logged(old), logged(new))
     assert (row["verdict"], row["reason"]) == ("unknown", "held-on-server")
 
 
@@ -186,6 +326,14 @@ def test_a_change_that_the_rules_do_not_know_is_mentioned(logged):
         chat(user([{"text": "a part with no type"}])),
         {"url": "https://host/v1/embeddings", "body": responses("q")},
         {"url": "https://host/v1/messages/count_tokens", "body": claude()},
+        {"url": "https://host/v1/threads/1/messages", "body": claude()},
+        {"url": "https://host/model/m/count-tokens", "body": responses({"converse": {}})},
+        {
+            "url": "https://host/publishers/anthropic/models/count-tokens:rawPredict",
+            "body": claude(),
+        },
+        {"url": "https://host/v1beta/interactions", "body": responses("q")},
+        {"url": "https://host/v1beta/models/m:countTokens", "body": gemini()},
     ],
 )
 def test_an_api_with_no_rules_is_unknown(entry):
@@ -209,3 +357,23 @@ def test_the_path_stands_for_a_missing_model():
     streamed = bedrock("a/invoke-with-response-stream")
     assert second_row(bedrock("a/invoke"), streamed)["verdict"] == "intact"
     assert second_row(bedrock("a/invoke"), bedrock("b/invoke"))["level"] == "model"
+
+
+@pytest.mark.parametrize(
+    ("body", "old", "same", "other"),
+    [
+        (
+            gemini(),
+            "v1/models/a:generateContent",
+            "v1beta/models/a:streamGenerateContent",
+            "v1/models/b:generateContent",
+        ),
+        (converse(), "model/a%3A0/converse", "model/a:0/converse-stream", "model/b/converse"),
+    ],
+)
+def test_only_the_model_counts_of_the_path(body, old, same, other):
+    old, same, other = (
+        {"url": f"https://host/{path}", "body": body} for path in (old, same, other)
+    )
+    assert second_row(old, same)["verdict"] == "intact"
+    assert second_row(old, other)["level"] == "model"

@@ -23,8 +23,8 @@ _REASONS = {
     "bad-body": "it cannot be read",
 }
 _UNEXPLAINED_MEND = (
-    "Record with `samebytes record`, which keeps times and a digest of the headers;"
-    " what is left then is the provider's routing."
+    "If the log lacks times or headers, make one with `samebytes record --forward`;"
+    " otherwise ask the provider."
 )
 
 

@@ -98,7 +98,7 @@ class Sequel:
         causes = dict(self._causes())
         read: float = cached or 0
         if cached is None and causes:
-            read = self.call.about(max(readable(), self._implicitly_read(causes)))
+            read = max(self.call.about(readable()), self._readable_otherwise(causes))
             read = read if read >= self.call.minimum else 0
             if read and not self._is_clearly_short(read):
                 causes = {}
@@ -172,10 +172,12 @@ class Sequel:
         allowed = self.call.at_most(self.shared, self._within[1]) + self.call.cache.step
         return self.verdict == "broke" and (self.call.tokens.cached or 0) > allowed
 
-    def _implicitly_read(self, causes: dict[str, Block | None]) -> int:
-        """A cache with no markers gives any shared start, unless it is out of reach."""
-        is_in_reach = not self.earlier.needs_markers and causes.keys() <= {"prefix-broke"}
-        return self.shared if is_in_reach else 0
+    def _readable_otherwise(self, causes: dict[str, Block | None]) -> float:
+        """What no entry shows: any shared start if no marker is needed, or part of a block."""
+        needs_entry = self.earlier.needs_markers and not self._has_inner_mark
+        if needs_entry or causes.keys() - {"prefix-broke"}:
+            return 0
+        return self.call.about(self.shared, self._within[1])
 
     def _causes(self) -> Iterator[tuple[str, Block | None]]:
         call, earlier = self.call, self.earlier

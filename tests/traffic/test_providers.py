@@ -1,0 +1,164 @@
+"""The stand-in replies, as real SDKs take them, and the reader of responses."""
+
+import io
+import json
+
+import anthropic
+import httpx2
+import openai
+import pytest
+
+from samebytes.traffic import response_reader
+from samebytes.traffic.providers import ENDPOINTS, counts_in, requested_model, stand_in
+from samebytes.traffic.response_reader import ResponseReader, read_response
+
+from .samples import user
+
+LOOPBACK = "http://127.0.0.1:9"  # never reached: each client's transport is replaced
+ASK = {"model": "m", "messages": [user("q")]}
+
+
+def client_of(kind, **options):
+    def answer(request):
+        reply = stand_in(str(request.url), json.loads(request.content))
+        headers = {"content-type": reply.content_type}
+        return httpx2.Response(reply.status, headers=headers, content=iter(reply.chunks))
+
+    http_client = httpx2.Client(transport=httpx2.MockTransport(answer))
+    strictly = {"_strict_response_validation": True}
+    return kind(base_url=LOOPBACK, http_client=http_client, **strictly, **options)
+
+
+def test_openai_s_sdk_takes_the_stand_ins():
+    client = client_of(openai.OpenAI, api_key="dummy")
+    assert client.chat.completions.create(**ASK).choices[0].message.content == "ok"
+    chunks = client.chat.completions.create(**ASK, stream=True)
+    assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == "ok"
+    with client.chat.completions.stream(**ASK, stream_options={"include_usage": True}) as stream:
+        assert stream.get_final_completion().usage.total_tokens == 0
+    assert client.responses.create(model="m", input="q").output_text == "ok"
+    with client.responses.stream(model="m", input="q") as stream:
+        assert stream.get_final_response().output_text == "ok"
+    assert client.responses.input_tokens.count(model="m", input="q").input_tokens == 0
+
+
+def test_anthropic_s_sdk_takes_the_stand_ins():
+    messages = client_of(anthropic.Anthropic, api_key="dummy").messages
+    assert messages.create(**ASK, max_tokens=1).content[0].text == "ok"
+    with messages.stream(**ASK, max_tokens=1) as stream:
+        assert stream.get_final_text() == "ok"
+    assert messages.count_tokens(**ASK).input_tokens == 0
+
+
+def test_boto3_takes_the_stand_ins():
+    boto3 = pytest.importorskip("boto3")
+    from botocore.awsrequest import AWSResponse
+    from urllib3 import HTTPResponse
+
+    def answer(request, **_):
+        reply = stand_in(request.url, json.loads(request.body))
+        raw = HTTPResponse(io.BytesIO(b"".join(reply.chunks)), preload_content=False)
+        return AWSResponse(request.url, reply.status, {"content-type": reply.content_type}, raw)
+
+    keys = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy"}
+    client = boto3.client("bedrock-runtime", "us-east-1", endpoint_url=LOOPBACK, **keys)
+    client.meta.events.register("before-send", answer)
+    ask = {"modelId": "arn:aws:a/b:0", "messages": [user([{"text": "q"}])]}
+    assert client.converse(**ask)["output"]["message"]["content"] == [{"text": "ok"}]
+    events = list(client.converse_stream(**ask)["stream"])
+    assert events[1]["contentBlockDelta"]["delta"] == {"text": "ok"}
+    ask = {"modelId": "arn:aws:a/b:0", "body": "{}"}
+    assert json.load(client.invoke_model(**ask)["body"])["model"] == "arn:aws:a/b:0"
+    *_, last = client.invoke_model_with_response_stream(**ask)["body"]
+    assert json.loads(last["chunk"]["bytes"]) == {"type": "message_stop"}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/v1/chat/completions",
+        "/v1/responses",
+        "/v1/messages?beta=true",
+        "/v1/publishers/anthropic/models/m:streamRawPredict",
+        "/v1beta/models/m:generateContent",
+        "/v1beta/models/m:streamGenerateContent",
+        "/v1beta/models/m:streamGenerateContent?key=k&alt=sse",
+        "/model/m/invoke",
+        "/model/m/invoke-with-response-stream",
+        "/model/m/converse",
+        "/model/m/converse-stream",
+    ],
+)
+@pytest.mark.parametrize("stream", [False, True])
+def test_every_reply_is_read_a_byte_at_a_time(path, stream):
+    reply = stand_in(path, ASK | {"stream": stream})
+    assert reply == stand_in(path, ASK | {"stream": stream})
+    reader = ResponseReader()
+    for byte in b"".join(reply.chunks):
+        reader.feed(bytes([byte]))
+    reader.end()
+    is_named = "converse" not in path
+    assert (reader.model, bool(reader.id)) == ("m" if is_named else None, is_named)
+    assert reader.usage
+    assert counts_in(reader.usage) == (None, None, None)
+
+
+@pytest.mark.parametrize("body", [None, [], {"model": "\ud800"}, {"model": 1}])
+def test_any_body_gets_a_stand_in_but_not_any_path(body):
+    assert stand_in("/v1/messages", body).status == 200
+    assert stand_in("/v1/threads/1/messages", body) is None
+    assert stand_in("/v1/embeddings", body) is None
+
+
+def test_after_a_fallback_the_serving_model_is_named():
+    fallback = {"type": "fallback", "from": {"model": "first"}, "to": {"model": "second"}}
+    events = [{"message": {"id": "1", "model": "first"}}, {"content_block": fallback}]
+    reader = read_response("".join(f"data: {json.dumps(event)}\r\n\r\n" for event in events))
+    assert (reader.model, reader.id) == ("second", "1")
+
+
+def test_an_array_is_read_by_the_element(monkeypatch):
+    monkeypatch.setattr(response_reader, "MAX_HELD_BYTES", 1000)
+    reader = ResponseReader()
+    for count in range(100):
+        element = {"text": "caf\u00e9 ]},", "usageMetadata": {"promptTokenCount": count}}
+        reader.feed((",\r\n" if count else "[").encode())
+        reader.feed(json.dumps(element, ensure_ascii=False).encode())
+    reader.feed(b',{"usageMetadata": {"promptTokenCount": 1')
+    reader.end()
+    assert reader.usage == {"promptTokenCount": 99}
+
+
+def test_a_damaged_frame_ends_the_reading_and_keeps_what_was_read():
+    first, second, *_ = stand_in("/model/m/invoke-with-response-stream", {}).chunks
+    assert read_response(first + second[:-1] + b"?" + second).model == "m"
+    assert read_response(bytes(100)).model is None
+
+
+@pytest.mark.parametrize(
+    ("url", "model"),
+    [
+        ("https://host/v1/publishers/google/models/gemini:streamGenerateContent?alt=sse", "gemini"),
+        ("https://host/v1/publishers/anthropic/models/claude%402026:rawPredict", "claude@2026"),
+        ("https://host/model/arn%3Aaws%3Aprofile%2Fa%3A0/converse", "arn:aws:profile/a:0"),
+        ("https://host/openai/deployments/mine/chat/completions", "mine"),
+        ("https://host/v1/messages?next=/model/a/invoke", None),
+    ],
+)
+def test_a_model_in_the_url(url, model):
+    assert requested_model({}, url) == model
+    assert requested_model({"model": "named"}, url) == "named"
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "environment", "target"),
+    [
+        ("openai", "/v1/responses", {}, "https://api.openai.com/v1/responses"),
+        ("anthropic", "/messages", {}, "https://api.anthropic.com/v1/messages"),
+        ("bedrock", "/p", {"AWS_REGION": "r"}, "https://bedrock-runtime.r.amazonaws.com/p"),
+        ("bedrock", "/p", {"AWS_ENDPOINT_URL": "http://mine/"}, "http://mine/p"),
+    ],
+)
+def test_where_a_call_goes_when_no_variable_says(name, path, environment, target):
+    [endpoint] = (each for each in ENDPOINTS if each.name == name)
+    assert endpoint.default_target(path, environment) == target
