@@ -20,10 +20,14 @@ def questions(op):
     return [(level, given, right_outcome(op, given)) for level, given in inputs]
 
 
-def observe(answer, *ops):
-    return [
-        Observation(op, given, answer(op, given)) for op in ops for _, given, _ in questions(op)
-    ]
+@cache
+def small_questions(op):
+    """All but the few large inputs, which take most of the time."""
+    return [asked for asked in questions(op) if len(repr(asked[1])) < 3_000]
+
+
+def observe(answer, *ops, asking=small_questions):
+    return [Observation(op, q, answer(op, q)) for op in ops for _, q, _ in asking(op)]
 
 
 def having(*names):
@@ -32,9 +36,7 @@ def having(*names):
 
 
 def ops_of(name):
-    return {"chain": CHAIN_OPS, "hash": ("fingerprint",)}.get(
-        FAULTS[name].scope, ("canonicalize", "fingerprint")
-    )
+    return CHAIN_OPS if FAULTS[name].scope == "chain" else ("fingerprint",)
 
 
 def findings(observations):
@@ -44,6 +46,6 @@ def findings(observations):
     for seen, names in zip(observations, verdicts, strict=True):
         if names:
             assert having(*names)(seen.op, seen.input) == seen.outcome
-        elif seen.outcome != having()(seen.op, seen.input):
+        elif seen.outcome != right_outcome(seen.op, seen.input):
             unexplained.append(seen)
     return set().union(*verdicts), unexplained

@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from faults.answers import having, ops_of, questions
+from faults.answers import having, ops_of, questions, small_questions
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import any_doubles, texts, values
@@ -64,9 +64,12 @@ def test_faults_compose_into_an_implementation_that_answers(question, names):
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_vector_of_its_level_catches_each_fault(name):
     answer = having(name)
-    ops = ops_of(name) if FAULTS[name].scope == "chain" else ["fingerprint"]
-    caught = {level for op in ops for level, q, right in questions(op) if answer(op, q) != right}
-    assert FAULTS[name].level == min(caught, default=None)  # "must" is before "should"
+
+    def is_caught(level):
+        asked = ((op, *each) for op in ops_of(name) for each in small_questions(op) + questions(op))
+        return any(answer(op, q) != right for op, its, q, right in asked if its == level)
+
+    assert FAULTS[name].level == next(filter(is_caught, ["must", "should"]), None)
 
 
 def test_entries_are_well_formed():
@@ -75,8 +78,19 @@ def test_entries_are_well_formed():
     for fault in FAULTS.values():
         assert re.fullmatch("[a-z0-9]+(-[a-z0-9]+)+", fault.name)
         assert re.fullmatch(r"[A-Z].*\.", fault.cause)
-        assert fault.fixes
         assert fault.level == clauses()[fault.clause].level
+
+
+def test_every_fault_has_a_fix_that_names_no_language():
+    languages = {language for fault in FAULTS.values() for language in fault.fixes} - {"Any"}
+    words = [*languages, "ECMAScript", ".NET", "jsonb", "Gson", "Jackson", "strtod", "strlen"]
+    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, words))})(?!\w)")
+    assert [name for name, fault in FAULTS.items() if named.search(fault.fixes["Any"])] == []
+    assert {recipe.language for recipe in RECIPES} <= languages
+
+
+def test_a_fault_of_a_recipe_is_not_hypothetical():
+    assert [name for r in RECIPES for name in r.faults if FAULTS[name].is_hypothetical] == []
 
 
 def test_no_recipe_holds_rival_faults():

@@ -3,18 +3,21 @@
 import hashlib
 import json
 import subprocess
+from base64 import b64decode, b64encode
 from pathlib import Path
 
 import pytest
 from faults.answers import findings, questions
-from support import need
+from support import ROOT, need
 
 from samebytes.faults.diagnosis.diagnose import Observation, diagnose
 from samebytes.faults.entries.recipes import RECIPES, recipe_behind
 from samebytes.reference.outcome import REFUSED
 
 HERE = Path(__file__).parent
-TEXTS = [text for _, text, _ in questions("canonicalize")]
+# Inputs with hundreds of values take the most time, and show no more.
+ASKED = [(text, right) for _, text, right in questions("canonicalize") if text.count(b",") < 100]
+TEXTS = [text for text, _ in ASKED]
 DUMPS = "Python's json.dumps(sort_keys=True)"
 COMPACT = {"separators": (",", ":")}
 
@@ -57,6 +60,7 @@ def test_json_dumps(options, name):
     [
         (["node", "resorted.js"], "JavaScript's JSON.stringify over a re-sorted object"),
         (["go", "run", "marshal.go"], "Go's encoding/json"),
+        (["ruby", "-W0", "generate.rb"], "Ruby's JSON.generate over sorted keys"),
     ],
 )
 def test_other_languages(command, name):
@@ -70,12 +74,33 @@ def test_other_languages(command, name):
     assert_is_recipe(named, name)
 
 
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        (["php", "php/adapter.php"], "PHP's json_encode after ksort, unescaped"),
+        (["perl", "perl/adapter.pl"], "Perl's JSON::PP, canonical"),
+    ],
+)
+def test_adapters_of_the_scoreboard(command, name):
+    asked = ({"id": "", "op": "canonicalize", "json_base64": b64encode(t).decode()} for t in TEXTS)
+    lines = "".join(json.dumps(request) + "\n" for request in asked)
+    command = [need(command[0]), ROOT / "tests/tools/peers" / command[1]]
+    answers = subprocess.check_output(command, input=lines, text=True, timeout=120)
+    named, unexplained = from_hashes(
+        b64decode(answer["result"]) if "result" in answer else REFUSED
+        for answer in map(json.loads, answers.splitlines())
+    )
+    # One each: ksort's comparison is not transitive, and JSON::PP pairs surrogates that stand apart.
+    assert len(unexplained) <= 1
+    assert_is_recipe(named, name)
+
+
 def test_jq():
     jq = need("jq")
     if subprocess.check_output([jq, "--version"], text=True).strip() != "jq-1.6":
         pytest.skip("later versions of jq write numbers another way")
     # Valid texts go through one process, since jq 1.6 is slow to start.
-    valid = [text for _, text, right in questions("canonicalize") if right is not REFUSED]
+    valid = [text for text, right in ASKED if right is not REFUSED]
     lines = subprocess.check_output([jq, "-cS", "."], input=b"\n".join(valid)).splitlines()
     seen = [Observation("canonicalize", *pair) for pair in zip(valid, lines, strict=True)]
     named, unexplained = findings(seen)

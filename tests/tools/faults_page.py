@@ -16,8 +16,16 @@ INTRODUCTION = """\
 
 `check`, `fuzz` and `verify` name the faults on this page when they reproduce a wrong answer
 exactly, from its bytes or its hash. They name the fewest that do, and count right answers as
-evidence against a fault. Any other wrong answer is reported as unexplained. One answer alone can
-fit more than one fault; the commoner is then named, and `check` can tell them apart.
+evidence against a fault. Any other wrong answer gets no cause, since a wrong cause is worse than none.
+
+A fault's origin is a library in which we saw it, a public report, or "hypothetical": a mistake that
+is easy to make but that we have not met. Reproducing an answer is not always enough:
+
+- A fault is not named if over a fifth of the answers that it bears on stay unexplained (over half,
+  when those are three or fewer). For a hypothetical fault the limit is a tenth.
+- Where several faults fit equally, the commonest is named. But none is if it would be a hypothetical
+  one, if the answers are all refusals, or if more than two faults give the same order of members.
+- A refusal gets a cause only in an implementation that is seen to accept something.
 
 A fault's name never changes. Its scope says what it breaks:
 
@@ -43,9 +51,10 @@ def row(fault):
     should = ", should" if fault.level == "should" else ""
     cells = [
         f'<a id="{fault.name}"></a>`{fault.name}`',
-        as_text(fault.cause),
+        as_text(fault.cause) + ("" if fault.searched else " Only `--accept` names this fault."),
         f"[{fault.clause}](../{clauses()[fault.clause].page}), {fault.scope}{should}",
         "<br>".join(map(as_text, fixes)),
+        f"[report]({fault.origin})" if "://" in fault.origin else as_text(fault.origin),
     ]
     return f"| {' | '.join(cells)} |\n"
 
@@ -56,11 +65,12 @@ def page():
         links = ", ".join(f"[{name}](#{name})" for name in in_order(recipe.faults))
         combinations += f"| {as_text(recipe.name)} | {links} |\n"
     combinations += (
-        '\n"Compact" is `separators=(",", ":")`. The rows are as seen with Python 3.11, Go 1.26,'
-        " Node 20,\njq 1.6, serde_json 1.0.157 and Ruby 3.1.\n"
+        '\n"Compact" is `separators=(",", ":")`, and "unescaped" is `JSON_UNESCAPED_SLASHES` with'
+        "\n`JSON_UNESCAPED_UNICODE`. The rows are as seen with Node 20, serde_json 1.0.157,"
+        " Ruby 3.1 and\nthe versions on the [scoreboard](scoreboard.md).\n"
     )
     topics = [
-        f"## {topic}\n\n| Fault | Cause | Clause, scope | Fix |\n|---|---|---|---|\n"
+        f"## {topic}\n\n| Fault | Cause | Clause, scope | Fix | Origin |\n|---|---|---|---|---|\n"
         + "".join(map(row, faults))
         for topic, faults in TOPICS.items()
     ]

@@ -3,15 +3,19 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
+from samebytes.faults.diagnosis.doubts import Explained, borne_out
 from samebytes.faults.diagnosis.evidence import Evidence, Work
-from samebytes.faults.diagnosis.search import Search, Theory
-from samebytes.faults.entries.catalogue import FAULTS, Names, in_order, model_with
+from samebytes.faults.diagnosis.search import search
+from samebytes.faults.entries.catalogue import FAULTS, Names, in_order
+from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import OPERATIONS, Input
-from samebytes.reference.outcome import REFUSED
 
-_FEW_ANSWERS = ("invalidation", "divergence")  # a wrong answer is one of a handful
-_OF_SCALARS = frozenset({"refuses-top-level-scalars", "refuses-top-level-null"})
-_COINCIDENCE = 0.001  # the greatest chance of a lucky match at which a fault is still named
+_OF_TEXT: tuple[str, ...] = ("canonicalize", "fingerprint")
+_LEAST_WORK = 200_000
+_WORK_FOR_A_WRONG_ANSWER = 2_000
+_MOST_WORK = 800_000
+_TRIES_FOR_A_LONE_ANSWER = 150  # each recipe and each fault alone, unless the input is huge
+_MOST_WORK_FOR_A_LONE_ANSWER = 4_500_000
 
 
 class Observation(NamedTuple):
@@ -29,62 +33,45 @@ def diagnose(
     faults already seen in it, which are tried first.
     """
     known = frozenset(name for name in suspects if name in FAULTS)
-    verdicts: list[tuple[str, ...]] = [()] * len(observations)
-    # One operation at a time, since a service need not hash the bytes that it shows.
-    for op in OPERATIONS:
+    verdicts: dict[int, tuple[str, ...]] = {}
+    twins = _twins(observations)
+    # Bytes and hashes bear on each other, unless they are seen to come from different code.
+    groups = [(op,) for op in _OF_TEXT] if twins is None else [_OF_TEXT]
+    most_work = _MOST_WORK // len(groups)
+    twins = twins or {}
+    for ops in [*groups, *((op,) for op in OPERATIONS if op not in _OF_TEXT)]:
         work = Work()
-        cases = {i: Evidence(*seen, work) for i, seen in enumerate(observations) if seen.op == op}
-        explained = _explain(list(cases.values()), known, work)
-        for index, case in cases.items():
-            verdicts[index] = in_order(explained.get(case, ()))
+        cases = {
+            Evidence(*seen, work): index
+            for index, seen in enumerate(observations)
+            if seen.op in ops and index not in twins
+        }
+        explained = _explain(list(cases), known, work, most_work)
+        verdicts |= {cases[case]: in_order(names) for case, names in explained.items()}
         known = known.union(*explained.values())
-    return verdicts
+    return [verdicts.get(twins.get(index, index), ()) for index in range(len(observations))]
 
 
-def _explain(cases: list[Evidence], suspects: Names, work: Work) -> dict[Evidence, Names]:
+def _twins(observations: Sequence[Observation]) -> dict[int, int] | None:
+    """For each hash of bytes that were also shown, where they were. None if any hash is not of
+    the bytes shown."""
+    of_text = [(i, seen) for i, seen in enumerate(observations) if isinstance(seen.input, bytes)]
+    shown = {seen.input: index for index, seen in of_text if seen.op == "canonicalize"}
+    twins = {i: shown[s.input] for i, s in of_text if s.op == "fingerprint" and s.input in shown}
+    for hashed, written in twins.items():
+        outcome = observations[written].outcome
+        expected = fingerprint_of(outcome) if isinstance(outcome, bytes) else outcome
+        if observations[hashed].outcome != expected:
+            return None
+    return twins
+
+
+def _explain(cases: list[Evidence], suspects: Names, work: Work, most_work: int) -> Explained:
     wrong = [case for case in cases if case.is_wrong]
     if not wrong or (len(wrong) > 9 and all(case.outcome == cases[0].outcome for case in cases)):
         return {}
-    # With no sign that anything is accepted, a refused `null` says nothing about scalars.
-    accepts = any(case.outcome is not REFUSED for case in cases)
-    barred = frozenset() if accepts else _OF_SCALARS - suspects
-    theory = Search(cases, suspects, barred, work).run()
-    explained = {case: case.fewest(theory.names) for case in wrong if theory.fits(case)}
-    doubtful = {name for name in theory.names if _often_misses(name, theory)}
-    explained = {case: names for case, names in explained.items() if not names & doubtful}
-    while lucky := {n for n in theory.names if _may_be_luck(n, theory, explained)}:
-        explained = {case: names for case, names in explained.items() if not names & lucky}
-    return explained
-
-
-def _often_misses(name: str, theory: Theory) -> bool:
-    """Whether many answers that this fault bears on go unexplained, as when the cause is a fault
-    that is not known but now and then agrees with it."""
-    if FAULTS[name].sign or all(map(theory.fits, theory.traces)):
-        return False
-    without = theory.names - {name}
-    borne_on = [
-        case
-        for case in theory.touched(without)
-        if case.perform(model_with(without)) != theory.traces[case].outcome
-    ]
-    misses = sum(not theory.fits(case) for case in borne_on)
-    return misses > len(borne_on) / (5 if misses > 3 else 2)
-
-
-def _may_be_luck(name: str, theory: Theory, explained: dict[Evidence, Names]) -> bool:
-    """Whether answers like those that this fault explains are also given for no known reason."""
-    support = [case for case, names in explained.items() if name in names]
-    strays = [case for case in theory.traces if case.is_wrong and case not in explained]
-    if not support or not strays:
-        return False
-    chance = 1.0
-    for case in support:
-        alike = (
-            strays if case.op in _FEW_ANSWERS else [s for s in strays if s.outcome == case.outcome]
-        )
-        others = sum(trace.outcome != case.outcome for trace in theory.traces.values())
-        chance *= min(1, len(alike) / max(1, others))
-        if chance <= _COINCIDENCE:
-            return False
-    return True
+    allowance = min(most_work, _LEAST_WORK + _WORK_FOR_A_WRONG_ANSWER * len(wrong))
+    if len(cases) == 1:
+        tries = _TRIES_FOR_A_LONE_ANSWER * wrong[0].cost
+        allowance = max(2 * _LEAST_WORK, min(tries, _MOST_WORK_FOR_A_LONE_ANSWER))
+    return borne_out(cases, search(cases, suspects, work, allowance), suspects)

@@ -1,25 +1,30 @@
 """One observed answer, and the questions that the search asks of it."""
 
+import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from samebytes.faults.entries.catalogue import FAULTS, Names, adding, in_order, model_with
+from samebytes._fast import canonicalize_json, fingerprint_json
+from samebytes.faults.entries.catalogue import FAULTS, Names, adding, in_order, model_with, step_of
 from samebytes.faults.model.implementation import Model
 from samebytes.faults.model.perform import perform
-from samebytes.faults.model.steps import Refused
+from samebytes.faults.model.steps import Refused, Step
+from samebytes.reference.errors import InputError
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 
 _STEPS = [field.name for field in fields(Model)]
-_SIGNS = {fault.name: re.compile(fault.sign) for fault in FAULTS.values() if fault.sign}
+_SEARCHED = [fault for fault in FAULTS.values() if fault.searched]
+_SIGNS = {fault.name: re.compile(fault.sign) for fault in _SEARCHED if fault.sign}
 _ON_STEP = {
-    step: [name for name, f in FAULTS.items() if f.change.step == step and not f.sign]
-    for step in _STEPS
+    step: [f.name for f in _SEARCHED if f.change.step == step and not f.sign] for step in _STEPS
 }
+_QUICKLY = {"canonicalize": canonicalize_json, "fingerprint": fingerprint_json}
 _NO_ANSWER = object()  # the model broke, on input outside an operation's domain
 
 
@@ -28,6 +33,11 @@ class Work:
     """A count that stands in for a clock, so that results repeat. A unit is near a microsecond."""
 
     spent: int = 0
+    limit: float = math.inf
+
+    @property
+    def is_spent(self) -> bool:
+        return self.spent >= self.limit
 
 
 class Trace:
@@ -38,11 +48,10 @@ class Trace:
         self.work = case.work
         self.calls: dict[str, dict[Any, tuple[Any, Any]]] = {}
         model = model_with(names)
-        spy = Model(**{step: self._spy(step, getattr(model, step)) for step in _STEPS})
-        self.outcome = case.perform(spy)
-        self.work.spent += 30 + case.cost
+        self.outcome = case.perform(Model(*(self._spy(s, getattr(model, s)) for s in _STEPS)))
+        self.work.spent += 20 + case.cost
 
-    def _spy(self, step: str, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def _spy(self, step: str, function: Step) -> Step:
         def spy(argument: Any) -> Any:
             calls = self.calls.setdefault(step, {})
             key = argument if isinstance(argument, str | int | float) else len(calls)
@@ -54,32 +63,44 @@ class Trace:
 
     def is_altered(self, model: Model, steps: Iterable[str]) -> bool:
         """Whether a model that differs in these steps would have run any differently."""
-        for step in steps:
-            if calls := self.calls.get(step):
-                function = getattr(model, step)
-                for argument, result in calls.values():
-                    self.work.spent += 2
-                    if _attempt(function, argument) != result:
-                        return True
+        return any(self._differs(s, getattr(model, s)) for s in steps if s in self.calls)
+
+    def _differs(self, step: str, function: Step) -> bool:
+        for argument, result in self.calls[step].values():
+            self.work.spent += 2
+            if _attempt(function, argument) != result:
+                return True
         return False
 
-    def moves(self) -> list[Names]:
+    def moves(self) -> Iterator[Names]:
         """The sets of faults, one addition or removal away, under which the run would differ."""
-        reached = in_order(name for step in self.calls for name in _ON_STEP[step])
-        self.work.spent += 5 * len(reached)
-        moves = []
-        for name in reached:
-            names = self.names - {name} if name in self.names else adding(self.names, [name])
-            if self.is_altered(model_with(names), [FAULTS[name].change.step]):
-                moves.append(names)
-        return moves
+        for step in self.calls:
+            for names, function in _neighbours(self.names, step):
+                if self.work.is_spent:
+                    return
+                if self._differs(step, function):
+                    yield names
+
+
+@lru_cache(maxsize=4096)
+def _neighbours(names: Names, step: str) -> list[tuple[Names, Step]]:
+    near = [names - {name} if name in names else adding(names, [name]) for name in _ON_STEP[step]]
+    return [(some, step_of(some, step)) for some in near]
 
 
 class Evidence:
     def __init__(self, op: str, given: Input, outcome: Any, work: Work) -> None:
         self.op, self.given, self.outcome, self.work = op, given, outcome, work
         self.cost = _cost(given)
-        self.is_wrong = not self.is_reproduced_by(frozenset())
+        self.is_wrong = bool(self._right() != outcome)
+        self._reproduced: dict[Names, bool] = {frozenset(): not self.is_wrong}
+
+    def _right(self) -> Any:
+        if self.op not in _QUICKLY or not isinstance(self.given, bytes):
+            return self.perform(model_with(frozenset()))
+        with suppress(InputError):
+            return _QUICKLY[self.op](self.given)
+        return REFUSED
 
     def perform(self, model: Model) -> Any:
         self.work.spent += self.cost
@@ -88,7 +109,9 @@ class Evidence:
         return _NO_ANSWER
 
     def is_reproduced_by(self, names: Names) -> bool:
-        return bool(self.perform(model_with(names)) == self.outcome)
+        if names not in self._reproduced:
+            self._reproduced[names] = bool(self.perform(model_with(names)) == self.outcome)
+        return self._reproduced[names]
 
     def shaped(self, names: Names) -> list[Names]:
         """`names`, with the faults that the look of a fingerprint gives away, each way possible."""

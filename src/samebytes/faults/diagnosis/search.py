@@ -1,35 +1,38 @@
-"""The search for one set of faults that reproduces the most answers to one operation.
+"""The search for one set of faults that reproduces the most answers.
 
 It holds a theory, takes the cheapest answer that the theory gets wrong, and looks nearby for sets
-of faults that get it right. Each of those is then judged on all the answers. So what small inputs
-show one fault at a time is carried to large ones, which show many at once.
+of faults that get it right. Each of those is then judged on the answers to all the small inputs.
+So what small inputs show one fault at a time is carried to large ones, which show many at once.
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import accumulate, chain, islice
+from os.path import commonprefix
 
 from samebytes.faults.diagnosis.evidence import Evidence, Trace, Work
 from samebytes.faults.entries.catalogue import FAULTS, RANK, Names, adding, in_order, model_with
 from samebytes.faults.entries.recipes import RECIPES
 from samebytes.reference.outcome import REFUSED
 
-_FURTHEST = 3  # moves from the theory; a whole recipe is one move
+_FURTHEST = 3  # moves from the theory; a recipe, alone or with one more fault, counts as two
 _BRANCHING = 20  # about how many faults touch one input
-_LEAST_WORK = 300_000
-_WORK_FOR_A_WRONG_ANSWER = 6_000
-_MOST_WORK = 1_500_000
+_MOST_RIVALS = 12  # explanations of one answer that are weighed
+_JURY_COST = 25_000  # of the inputs that every theory is judged on
 
 
 class Theory:
-    """A set of faults, and how an implementation with just those would answer each case."""
+    """A set of faults, and how an implementation with just those would answer the jury."""
 
-    def __init__(self, cases: Sequence[Evidence], names: Names) -> None:
+    def __init__(self, jury: Sequence[Evidence], names: Names) -> None:
         self.names = names
-        self.traces = {case: Trace(case, names) for case in cases}
+        self.traces = {case: Trace(case, names) for case in jury}
 
     def fits(self, case: Evidence) -> bool:
-        return bool(self.traces[case].outcome == case.outcome)
+        if trace := self.traces.get(case):
+            return bool(trace.outcome == case.outcome)
+        return case.is_reproduced_by(self.names)
 
     def touched(self, names: Names) -> list[Evidence]:
         model = model_with(names)
@@ -48,107 +51,156 @@ class Theory:
         self.traces.update((case, Trace(case, names)) for case in touched)
         return touched
 
+    def drop_harmful(self) -> None:
+        for name in reversed(in_order(self.names)):
+            won, lost = self.effect(self.names - {name})
+            if len(won) > len(lost):
+                self.adopt(self.names - {name})
 
-class Search:
-    def __init__(
-        self, cases: Sequence[Evidence], suspects: Names, barred: Names, work: Work
-    ) -> None:
-        self.cases, self.suspects, self.barred, self.work = cases, suspects, barred, work
-        self.prior = adding(frozenset(), reversed(in_order(suspects)))
-        self.theory = Theory(cases, self.prior)
-        if self.prior:
-            self._drop_useless(keeping_idle=True)
-        wrong = [case for case in cases if case.is_wrong]
-        # However large the input, there is enough to try each recipe and each fault alone.
-        enough = 150 * max(case.cost for case in wrong)
-        allowed = min(_MOST_WORK, _LEAST_WORK + _WORK_FOR_A_WRONG_ANSWER * len(wrong))
-        self.limit = work.spent + max(allowed, min(enough, 3 * _MOST_WORK))
 
-    def run(self) -> Theory:
-        place = {case: index for index, case in enumerate(self.cases)}
-        queue = sorted((case.cost, index, 1) for case, index in place.items())
-        tried: dict[Evidence, int] = {}  # how far the search has gone since it was last touched
-        outvoted: list[Evidence] = []
-        while queue and self.work.spent < self.limit:
-            _, index, distance = heapq.heappop(queue)
-            case = self.cases[index]
-            if self.theory.fits(case) or not case.is_wrong or distance != tried.get(case, 0) + 1:
-                continue
-            tried[case] = distance
-            found = self._explanations(case, distance)
-            if (best := self._best(case, found)) is not None:
-                for again in [*self.theory.adopt(best), *outvoted]:
-                    tried.pop(again, None)
-                    heapq.heappush(queue, (again.cost, place[again], 1))
-                outvoted = []
-                continue
-            if found:
-                outvoted.append(case)
-            if distance < _FURTHEST and not (found and case.outcome is REFUSED):
-                heapq.heappush(queue, (case.cost * _BRANCHING**distance, index, distance + 1))
-        self._drop_useless(keeping_idle=False)
-        return self.theory
+def search(cases: Sequence[Evidence], suspects: Names, work: Work, allowance: int) -> Theory:
+    cases = sorted(cases, key=lambda case: case.cost)
+    totals = accumulate(case.cost for case in cases)
+    jury = [case for case, total in zip(cases, totals, strict=True) if total <= _JURY_COST]
+    prior = adding(frozenset(), reversed(in_order(suspects)))
+    theory = Theory(jury, prior)
+    theory.drop_harmful()
 
-    def _explanations(self, case: Evidence, distance: int) -> list[Names]:
-        """The sets of faults, so many moves from the theory, that reproduce this answer."""
-        found: dict[Names, None] = {}
-        held, is_telling = self.theory.names, case.outcome is not REFUSED
-        for names in self._candidates(case, distance):
-            if self.work.spent >= self.limit:
-                break
-            if case.is_reproduced_by(names):
-                found[case.fewest(names, kept=held)] = None
-                if len(found) >= 12 or (distance > 1 and len(self.cases) == 1 and is_telling):
-                    break
-        return [names for names in found if not names & self.barred]
+    wrong = [case for case in cases if case.is_wrong]
+    prices = _prices(wrong, theory)
+    queue = sorted((price, index, 1) for index, price in enumerate(prices))
+    tried: dict[Evidence, int] = {}  # how far the search has gone since it was last touched
+    outvoted: set[Evidence] = set()
+    work.limit, final_limit = work.spent + allowance, work.spent + 2 * allowance
+    while queue and not work.is_spent:
+        _, index, distance = heapq.heappop(queue)
+        case = wrong[index]
+        if distance != tried.get(case, 0) + 1 or theory.fits(case):
+            continue
+        tried[case] = distance
+        held = theory.names
+        fitting = filter(case.is_reproduced_by, _candidates(case, held, prior, distance))
+        # A match far away is rare, so with nothing to weigh it on, the first will do.
+        enough = 1 if distance > 1 and len(cases) == 1 else _MOST_RIVALS
+        before = work.spent
+        found = list(islice(fitting, enough))
+        if (best := _best(theory, case, found, suspects)) is not None:
+            again = {*theory.adopt(best), *outvoted}
+            work.limit = min(work.limit + work.spent - before, final_limit)  # progress is free
+            outvoted.clear()
+            for place, other in enumerate(wrong):
+                if other in again or other not in theory.traces:
+                    tried.pop(other, None)
+                    heapq.heappush(queue, (prices[place], place, 1))
+            continue
+        if found:
+            outvoted.add(case)
+        if distance < _reach(case):
+            heapq.heappush(queue, (prices[index] * _BRANCHING**distance, index, distance + 1))
+    work.limit = Work.limit
+    theory.drop_harmful()
+    return theory
 
-    def _candidates(self, case: Evidence, distance: int) -> Iterator[Names]:
-        held = self.theory.names
-        starts = case.shaped(held)
-        leaps = [adding(held, self.prior), frozenset(), *(adding(held, r.faults) for r in RECIPES)]
-        seen = {held}
 
-        def walk(names: Names, moves: int) -> Iterator[Names]:
-            if moves == 0:
-                if names not in seen:
-                    seen.add(names)
-                    yield names
-            elif (names, moves) not in walked:
-                walked.add((names, moves))
-                for near in Trace(case, names).moves():
-                    if not near & self.barred:
-                        yield from walk(near, moves - 1)
+def _prices(wrong: list[Evidence], theory: Theory) -> list[int]:
+    """Inputs that take the same steps grow dearer in turn, so that an unknown fault in numbers,
+    say, cannot use up the search before it has seen one object."""
+    alike: Counter[object] = Counter()
+    prices = []
+    for case in wrong:
+        steps = frozenset(theory.traces[case].calls) if case in theory.traces else None
+        alike[steps] += 1
+        prices.append(case.cost * alike[steps])
+    return prices
 
-        walked: set[tuple[Names, int]] = set()
+
+def _reach(case: Evidence) -> int:
+    if case.outcome is REFUSED:
+        return 1  # some pair of faults can be found to refuse almost anything
+    return 2 if isinstance(case.outcome, bytes) else _FURTHEST
+
+
+def _candidates(case: Evidence, held: Names, prior: Names, distance: int) -> Iterator[Names]:
+    if distance > 1 and isinstance(case.outcome, bytes):
+        nearby = _climb(case, held)
+    else:
+        nearby = _around(case, held, prior, distance)
+    seen = {held}
+    for names in nearby:
+        if case.work.is_spent:
+            return
+        if names not in seen:
+            seen.add(names)
+            yield names
+
+
+def _around(case: Evidence, held: Names, prior: Names, distance: int) -> Iterator[Names]:
+    """Every set of faults so many moves away. A hash gives no sign of getting warmer."""
+
+    def walk(names: Names, moves: int) -> Iterator[Names]:
+        if moves == 0:
+            yield names
+        elif (names, moves) not in walked:
+            walked.add((names, moves))
+            for near in Trace(case, names).moves():
+                yield from walk(near, moves - 1)
+
+    walked: set[tuple[Names, int]] = set()
+    starts = case.shaped(held)
+    if distance == 1:
+        yield from chain(starts, case.shaped(adding(held, prior)), case.shaped(frozenset()))
+    elif distance == 2:
+        leaps = [names for r in RECIPES for names in case.shaped(adding(held, r.faults))]
+        yield from leaps
         outcomes = []
-        for start in starts if distance == 1 else []:
-            yield from walk(start, 0)
-        for leap in chain.from_iterable(map(case.shaped, leaps)):
-            if distance > 1:  # recipes that agree on this input need only one walk between them
-                outcomes.append(case.perform(model_with(leap)))
-                if outcomes[-1] in outcomes[:-1] or distance == _FURTHEST:
-                    continue
-            yield from walk(leap, distance - 1)
-        for start in starts:
-            yield from walk(start, distance)
+        for leap in leaps:  # recipes that agree on this input need only one walk between them
+            if (outcome := case.perform(model_with(leap))) not in outcomes:
+                outcomes.append(outcome)
+                yield from walk(leap, 1)
+    for start in starts:
+        yield from walk(start, distance)
 
-    def _best(self, case: Evidence, found: list[Names]) -> Names | None:
-        """The explanation that does most for all the answers, if any clearly does good."""
-        ranked = []
-        for names in found:
-            won, lost = self.theory.effect(names)
-            # A right answer that the faults would have spoiled weighs double against them.
-            if len(won) > len(lost) + sum(not case.is_wrong for case in lost):
-                new = names - self.theory.names
-                merit = (len(lost) - len(won), len(new - self.suspects), len(new))
-                ranked.append((merit, sorted(RANK[name] for name in names), names))
-        ranked.sort(key=lambda entry: entry[:2])
-        if case.outcome is REFUSED and len(ranked) > 1 and ranked[0][0] == ranked[1][0]:
-            return None  # all refusals look alike, so to pick one cause would be a guess
-        return ranked[0][2] if ranked else None
 
-    def _drop_useless(self, keeping_idle: bool) -> None:
-        for name in reversed(in_order(self.theory.names)):
-            won, lost = self.theory.effect(self.theory.names - {name})
-            if len(won) > len(lost) or (len(won) == len(lost) and not keeping_idle):
-                self.theory.adopt(self.theory.names - {name})
+def _climb(case: Evidence, held: Names) -> Iterator[Names]:
+    """Known bytes lead the way: follow only the moves that act on the first wrong byte."""
+
+    def place(names: Names) -> tuple[int, bytes]:
+        written = case.perform(model_with(names))
+        if not isinstance(written, bytes):
+            return -1, b""
+        agreed = len(commonprefix([written, case.outcome]))
+        return agreed, written[agreed : agreed + 3]
+
+    places = {held: place(held)}
+    frontier = [(0, 0, _ranks(held), held)]
+    for _ in range(2 * _BRANCHING):
+        if not frontier:
+            return
+        names = heapq.heappop(frontier)[-1]
+        for near in Trace(case, names).moves():
+            if near not in places:
+                places[near] = place(near)
+                agreed = places[near][0]
+                if agreed >= places[names][0] and places[near] != places[names]:
+                    heapq.heappush(frontier, (-agreed, len(near ^ held), _ranks(near), near))
+                    yield near
+
+
+def _best(theory: Theory, case: Evidence, found: list[Names], suspects: Names) -> Names | None:
+    """The explanation of `case` that does most for all the answers, if any clearly does good."""
+    ranked = []
+    for names in {case.fewest(names, kept=theory.names) for names in found}:
+        won, lost = theory.effect(names)
+        gain = len({case, *won}) - len(lost)
+        # A right answer that the faults would have spoiled weighs double against them.
+        if gain > sum(not other.is_wrong for other in lost):
+            new = names - theory.names
+            guesses = sum(FAULTS[name].is_hypothetical for name in new - suspects)
+            merit = (-gain, len(new - suspects), guesses, len(new))
+            ranked.append((merit, _ranks(names), names))
+    return min(ranked)[2] if ranked else None
+
+
+def _ranks(names: Names) -> list[int]:
+    """Sorts commoner faults first."""
+    return sorted(RANK[name] for name in names)

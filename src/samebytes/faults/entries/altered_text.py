@@ -36,6 +36,7 @@ ENTRIES = [
         "Strings are normalised to NFC.",
         _alters(lambda text: unicodedata.normalize("NFC", text)),
         _AS_IT_IS,
+        origin="https://github.com/agentrust-io/agent-manifest/pull/404",
     ),
     Fault(
         "normalises-nfd",

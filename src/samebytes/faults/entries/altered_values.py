@@ -80,6 +80,7 @@ ENTRIES = [
             "Python": "Do not dump with `exclude_none=True`.",
             "Java": "In Gson, call `serializeNulls()`.",
         },
+        origin="https://github.com/agent-receipts/obsigna/issues/1005",
     ),
     Fault(
         "drops-empty-members",
@@ -104,6 +105,7 @@ ENTRIES = [
             "Any": "Treat `__proto__` like any other name.",
             "JavaScript": "Write members straight to text, or copy into `Object.create(null)`.",
         },
+        origin="canonical-json 0.4.0",
     ),
     Fault(
         "drops-empty-name",
@@ -150,6 +152,7 @@ ENTRIES = [
         "An empty object is written as [].",
         _swaps({"{}": "[]"}),
         {"Any": _APART, "PHP": _APART_IN_PHP},
+        origin="PHP's json_decode",
     ),
     Fault(
         "counted-object-as-array",
@@ -157,6 +160,7 @@ ENTRIES = [
         "An object whose names are 0, 1 and so on is written as an array.",
         wrap("document", _lists),
         {"Any": _APART, "PHP": _APART_IN_PHP},
+        origin="PHP's json_decode",
     ),
     Fault(
         "empty-array-as-object",
@@ -188,6 +192,7 @@ ENTRIES = [
         "Arrays of strings or of numbers are sorted.",
         wrap("elements", _sorted),
         {"Any": "Sort the members of objects only."},
+        origin="https://github.com/mirkokiefer/canonical-json/pull/6",
     ),
     Fault(
         "drops-repeated-elements",
@@ -209,6 +214,7 @@ ENTRIES = [
         "A text that is not an object or an array is refused.",
         wrap("document", lambda _, value: value if isinstance(value, list | tuple) else refuse()),
         {"Any": "Canonicalize the value inside an array of one, and strip the brackets."},
+        origin="java-json-canonicalization 1.1",
     ),
     Fault(
         "refuses-top-level-null",
@@ -219,6 +225,7 @@ ENTRIES = [
             "Any": "Write `null` for it; it is a value like any other.",
             "Java": "Write `null` before the traversal starts; an `ArrayDeque` cannot hold it.",
         },
+        origin="titanium-jcs 3.0.0-M4",
     ),
     Fault(
         "refuses-names-starting-with-nul",
@@ -229,6 +236,7 @@ ENTRIES = [
             "Any": "Hold an object's members in a map that takes any string as a name.",
             "PHP": _APART_IN_PHP,
         },
+        origin="PHP's json_decode",
     ),
     Fault(
         "refuses-depth-past-64",
@@ -239,5 +247,6 @@ ENTRIES = [
             "Any": "Raise the limit to 100 or more.",
             "C#": "Set `MaxDepth` to 100 or more, both for reading and for writing.",
         },
+        origin="System.Text.Json",
     ),
 ]

@@ -1,6 +1,6 @@
 """Every known fault by name, and the model of an implementation that has some of them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -21,6 +21,7 @@ from samebytes.faults.entries import (
 )
 from samebytes.faults.entries.fault import Fault
 from samebytes.faults.model.implementation import Model
+from samebytes.faults.model.steps import Step
 
 TOPICS: dict[str, list[Fault]] = {
     "Key order": key_order.ENTRIES,
@@ -43,6 +44,10 @@ RANK = {name: rank for rank, name in enumerate(FAULTS)}
 Names = frozenset[str]
 
 _RIGHT = Model()
+_OF_STEP = {
+    step: frozenset(name for name, fault in FAULTS.items() if fault.change.step == step)
+    for step in {fault.change.step for fault in FAULTS.values()}
+}
 
 
 def in_order(names: Iterable[str]) -> tuple[str, ...]:
@@ -66,16 +71,18 @@ def adding(names: Names, more: Iterable[str]) -> Names:
 
 @lru_cache(maxsize=4096)
 def model_with(names: Names) -> Model:
-    by_step: dict[str, tuple[str, ...]] = {}
-    for name in in_order(names):
-        step = FAULTS[name].change.step
-        by_step[step] = (*by_step.get(step, ()), name)
-    return Model(**{step: _step_with(step, some) for step, some in by_step.items()})
+    steps = {FAULTS[name].change.step for name in names}
+    return Model(**{step: step_of(names, step) for step in steps})
+
+
+def step_of(names: Names, step: str) -> Step:
+    """One step of the model that has these faults."""
+    return _step_with(step, names & _OF_STEP[step])
 
 
 @lru_cache(maxsize=4096)
-def _step_with(step: str, names: tuple[str, ...]) -> Callable[[Any], Any]:
-    changes = [FAULTS[name].change for name in names]
+def _step_with(step: str, names: Names) -> Step:
+    changes = [FAULTS[name].change for name in in_order(names)]
     base = next((c.function for c in changes if not c.wraps), getattr(_RIGHT, step))
     wrappers = [change.function for change in changes if change.wraps]
 

@@ -73,6 +73,7 @@ ENTRIES = [
             "Python": 'Use `"".join(c.lower() for c in piece)`.',
             "JavaScript": 'Use `[...piece].map((c) => c.toLowerCase()).join("")`.',
         },
+        origin="Python's str.lower",
     ),
     Fault(
         "category-simple-lower-case",
@@ -80,6 +81,7 @@ ENTRIES = [
         "U+0130 is lower-cased to a plain i, without U+0307.",
         replace("lower", lambda piece: _lower_each(piece, {"\u0130": "i"})),
         {"Any": _EACH, "Go": "Replace U+0130 with `i\\u0307` before `strings.ToLower`."},
+        origin="Go's strings.ToLower",
     ),
     Fault(
         "category-ascii-lower-case",

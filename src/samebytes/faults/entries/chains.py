@@ -270,5 +270,6 @@ ENTRIES = [
         "A category named prefix or tool_schemas is accepted, and its link may be overwritten.",
         replace("is_reserved", lambda _: False),
         {"Any": "Refuse both names, after lower-casing."},
+        origin="insika 0.3.0",
     ),
 ]

@@ -38,6 +38,7 @@ ENTRIES = [
             "JavaScript": 'Decode with `new TextDecoder("utf-8", { fatal: true })`.',
             "C#": "Refuse the input unless `Utf8.IsValid` accepts it.",
         },
+        origin="Node's Buffer",
     ),
     Fault(
         "invalid-utf8-replaced-bytewise",
@@ -45,6 +46,7 @@ ENTRIES = [
         "Each byte of malformed UTF-8 becomes U+FFFD, and the text is not refused.",
         replace("decode", _replace_each_byte),
         {"Any": _UTF8, "Go": "Refuse the input unless `utf8.Valid` accepts it."},
+        origin="Go's encoding/json",
     ),
     Fault(
         "invalid-utf8-replaced-by-sequence",
@@ -52,6 +54,7 @@ ENTRIES = [
         "Each malformed UTF-8 sequence becomes one U+FFFD, and the text is not refused.",
         replace("decode", _replace_by_lead_byte),
         {"Any": _UTF8},
+        origin="jq 1.6",
     ),
     Fault(
         "invalid-utf8-replaced-by-surrogate",
@@ -59,6 +62,7 @@ ENTRIES = [
         "Malformed UTF-8 becomes U+FFFD, one for each encoded surrogate, and is not refused.",
         replace("decode", lambda data: _SURROGATE.sub(b"\xff", data).decode(errors="replace")),
         {"Any": _UTF8, "Java": "Decode with `UTF_8.newDecoder()`, not `new String`."},
+        origin="titanium-jcs 1.1.1",
     ),
     Fault(
         "invalid-utf8-dropped",
@@ -76,6 +80,7 @@ ENTRIES = [
             "Any": "Decode the bytes as strict UTF-8 yourself, and parse the text.",
             "Python": "Call `data.decode()` first; given bytes, `json.loads` guesses.",
         },
+        origin="Python's json",
     ),
     Fault(
         "decodes-as-latin-1",
@@ -95,5 +100,6 @@ ENTRIES = [
             "Ruby": "Check the pairs of surrogate escapes before `JSON.parse`.",
         },
         in_parser=True,
+        origin="Ruby's JSON",
     ),
 ]

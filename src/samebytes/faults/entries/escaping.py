@@ -38,6 +38,7 @@ ENTRIES = [
             "PHP": _UNESCAPED_IN_PHP,
             "C#": _BY_HAND_IN_CSHARP,
         },
+        origin="Python's json",
     ),
     Fault(
         "escapes-html",
@@ -51,6 +52,7 @@ ENTRIES = [
             "Ruby": "Use `JSON.generate`, not Rails's `to_json`.",
             "C#": _BY_HAND_IN_CSHARP,
         },
+        origin="Go's encoding/json",
     ),
     Fault(
         "escapes-line-separators",
@@ -62,6 +64,7 @@ ENTRIES = [
             "Go": "Use an RFC 8785 library; `encoding/json` always escapes these two.",
             "PHP": _UNESCAPED_IN_PHP,
         },
+        origin="Go's encoding/json",
     ),
     Fault(
         "escapes-delete",
@@ -69,6 +72,7 @@ ENTRIES = [
         "U+007F is written as a \\u escape.",
         _hex_escapes("\x7f"),
         {"Any": _AS_ITSELF, "Python": "Pass `ensure_ascii=False`."},
+        origin="Python's json",
     ),
     Fault(
         "escapes-delete-in-names",
@@ -76,6 +80,7 @@ ENTRIES = [
         "U+007F is written as a \\u escape in names, though not in values.",
         wrap("name_text", lambda _, text: text.replace("\x7f", hex_escape("\x7f"))),
         {"Any": "Write names and string values with one function."},
+        origin="titanium-jcs 1.1.1",
     ),
     Fault(
         "escapes-c1-controls",
@@ -104,6 +109,7 @@ ENTRIES = [
         "Quotation marks of all three kinds, and +, are written as \\u escapes.",
         _hex_escapes("[\"'`+]"),
         {"Any": _AS_ITSELF + ' Write the mark as `\\"`.', "C#": _BY_HAND_IN_CSHARP},
+        origin="System.Text.Json",
     ),
     Fault(
         "escapes-slash",
@@ -115,6 +121,7 @@ ENTRIES = [
             "PHP": "Pass `JSON_UNESCAPED_SLASHES`.",
             "Swift": "Add `.withoutEscapingSlashes`.",
         },
+        origin="PHP's json_encode",
     ),
     Fault(
         "no-short-backspace-or-form-feed",
@@ -136,6 +143,7 @@ ENTRIES = [
         "Control characters that have no short escape are not escaped.",
         _writes({chr(code): chr(code) for code in range(32) if chr(code) not in "\b\t\n\f\r"}),
         {"Any": "Write them as `\\u00` and two lower-case hex digits."},
+        origin="securesystemslib",
     ),
     Fault(
         "raw-line-feeds-and-tabs",
@@ -143,6 +151,7 @@ ENTRIES = [
         "Line feeds, tabs and the other controls that have a short escape are not escaped.",
         _writes({character: character for character in "\b\t\n\f\r"}),
         {"Any": "Write `\\b`, `\\t`, `\\n`, `\\f` and `\\r`."},
+        origin="securesystemslib",
     ),
     Fault(
         "host-language-escapes",
@@ -156,6 +165,7 @@ ENTRIES = [
             "Any": "Quote strings as STR-2 says, not with the language's own quoting function.",
             "Go": "Do not quote with `strconv.Quote` or `%q`.",
         },
+        origin="Go's strconv",
     ),
     Fault(
         "upper-case-escapes",
@@ -168,6 +178,7 @@ ENTRIES = [
             "Any": "Write the four hex digits in lower case.",
             "Java": "In Jackson, disable `JsonWriteFeature.WRITE_HEX_UPPER_CASE`.",
         },
+        origin="System.Text.Json",
     ),
     Fault(
         "refuses-noncharacters",
@@ -185,6 +196,7 @@ ENTRIES = [
             "Any": "Hold strings in a type that can carry U+0000.",
             "SQL": "Canonicalize before the value reaches jsonb, which cannot hold U+0000.",
         },
+        origin="PostgreSQL's jsonb",
     ),
     Fault(
         "lone-surrogate-escaped",
@@ -196,6 +208,7 @@ ENTRIES = [
             "JavaScript": "Throw unless `text.isWellFormed()`, for names too.",
             "Python": "Pass `ensure_ascii=False`, and encode the result as UTF-8.",
         },
+        origin="Python's json",
     ),
     Fault(
         "lone-surrogate-replaced",
@@ -203,6 +216,7 @@ ENTRIES = [
         "A lone surrogate becomes U+FFFD, and is not refused.",
         replace("lone_surrogate", lambda _: "\ufffd"),
         {"Any": _REFUSE, "Go": JSONTEXT_IN_GO},
+        origin="Go's encoding/json",
     ),
     Fault(
         "lone-low-surrogate-replaced",
@@ -210,6 +224,7 @@ ENTRIES = [
         "A lone low surrogate becomes U+FFFD, though a lone high one is refused.",
         replace("lone_surrogate", lambda char: "\ufffd" if char >= "\udc00" else refuse()),
         {"Any": _REFUSE},
+        origin="jq 1.6",
     ),
     Fault(
         "lone-surrogate-as-question-mark",
@@ -220,6 +235,7 @@ ENTRIES = [
             "Any": _REFUSE,
             "Java": "Encode with `UTF_8.newEncoder()`, which throws where `getBytes` substitutes.",
         },
+        origin="java-json-canonicalization 1.1",
     ),
     Fault(
         "lone-surrogate-encoded",

@@ -48,6 +48,10 @@ class Fault:
     origin: str = HYPOTHETICAL  # a library that we ran, or the address of a public report
 
     @property
+    def is_hypothetical(self) -> bool:
+        return self.origin == HYPOTHETICAL
+
+    @property
     def level(self) -> str:
         return "should" if self.clause in _SHOULD else "must"
 

@@ -33,6 +33,7 @@ ENTRIES = [
         replace("label", lambda _: ""),
         {"Any": "Put `sha256:` before the hex digits."},
         sign="^(?!(sha|SHA)-?256[:-])[^:]+$",
+        origin="sha256sum",
     ),
     Fault(
         "hash-prefix-with-hyphen",
@@ -60,6 +61,7 @@ ENTRIES = [
             "C#": "Use `Convert.ToHexStringLower`, which needs .NET 9.",
         },
         sign="(^|[:-])[0-9]*[A-F][0-9A-F]*$",
+        origin=".NET's Convert.ToHexString",
     ),
     Fault(
         "hash-in-base64",
@@ -76,6 +78,7 @@ ENTRIES = [
         replace("hash_text", lambda digest: digest.hex().lstrip("0")),
         {"Any": _PADDED, "Java": "Use `HexFormat.of().formatHex`, not `BigInteger.toString(16)`."},
         sign=_hex_digits("56,63"),
+        origin="Java's BigInteger",
     ),
     Fault(
         "hash-bytes-unpadded",
@@ -100,6 +103,7 @@ ENTRIES = [
         wrap("hash_text", lambda _, text: f"{text}  -"),
         {"Any": "Keep only the 64 digits.", "Shell": "Pipe through `cut -c1-64`."},
         sign="  -$",
+        origin="sha256sum",
     ),
     Fault(
         "hashes-raw-input",

@@ -72,6 +72,7 @@ ENTRIES = [
             "Rust": "Compare with `a.encode_utf16().cmp(b.encode_utf16())`.",
             "Ruby": 'Use `sort_by { |name| name.encode("UTF-16BE").b }`.',
         },
+        origin="Python's json",
     ),
     Fault(
         "keys-unsorted",
@@ -79,6 +80,7 @@ ENTRIES = [
         "Keys are left in the order that they came in.",
         replace("skips_sorting", lambda _: same),
         {"Any": "Sort the members of every object by name as you write it."},
+        origin="https://github.com/6/openai-caching-proxy-worker/pull/1",
     ),
     Fault(
         "sorts-top-level-only",
@@ -103,6 +105,7 @@ ENTRIES = [
             "Any": "Write the members straight from a sorted list of their names.",
             "JavaScript": "Build the text from the sorted names; an object reorders them again.",
         },
+        origin="canonical-json 0.4.0",
     ),
     Fault(
         "sorts-by-locale",
@@ -114,6 +117,7 @@ ENTRIES = [
             "JavaScript": "Call `sort()` with no comparator, not with `localeCompare`.",
             "C#": "Use `StringComparer.Ordinal`.",
         },
+        origin="https://github.com/elizaOS/eliza/issues/23735",
     ),
     Fault(
         "sorts-ignoring-case",
@@ -124,6 +128,7 @@ ENTRIES = [
             "Any": "Compare the names as they are: `Z` comes before `a`.",
             "Swift": "Do not rely on `.sortedKeys`; compare the names' `utf16` views.",
         },
+        origin="https://github.com/swiftlang/swift-corelibs-foundation/issues/4702",
     ),
     Fault(
         "sorts-by-length",
@@ -134,6 +139,7 @@ ENTRIES = [
             "Any": _UNITS,
             "SQL": "That is the order of jsonb; canonicalize the value outside the database.",
         },
+        origin="PostgreSQL's jsonb",
     ),
     Fault(
         "sorts-numbers-naturally",
@@ -151,6 +157,7 @@ ENTRIES = [
             "Any": _UNITS,
             "PHP": "Pass `SORT_STRING` to `ksort`. Then mind `sorts-by-code-point`.",
         },
+        origin="PHP's ksort",
     ),
     Fault(
         "sorts-escaped-keys",
@@ -158,6 +165,7 @@ ENTRIES = [
         "Keys are sorted after they are escaped.",
         replace("sort", by_name(lambda name: utf16("".join(map(escape, name))))),
         {"Any": "Sort the names first, and escape them afterwards."},
+        origin="https://github.com/pzingg/jcs/issues/3",
     ),
     Fault(
         "sorts-quoted-keys",
@@ -199,5 +207,6 @@ ENTRIES = [
             "Any": "Treat `toJSON` like any other name.",
             "JavaScript": 'Treat `toJSON` as a hook only when `typeof o.toJSON === "function"`.',
         },
+        origin="json-canonicalize 3.0.1",
     ),
 ]

@@ -24,6 +24,7 @@ ENTRIES = [
             "Python": 'Pass `separators=(",", ":")`.',
             "SQL": "Do not hash the text of a jsonb value.",
         },
+        origin="Python's json",
     ),
     Fault(
         "space-after-colon",
@@ -38,6 +39,7 @@ ENTRIES = [
         "The output is indented by two spaces.",
         replace("separators", lambda _: (",", ": ", "  ")),
         {**_COMPACT, "jq": "Pass `-c`."},
+        origin="jq 1.6",
     ),
     Fault(
         "indents-by-4",
@@ -56,6 +58,7 @@ ENTRIES = [
             "Go": "Trim the line feed that `Encoder.Encode` adds.",
             "Shell": "Pipe from `printf %s`; `echo` and `jq` add a line feed.",
         },
+        origin="jq 1.6",
     ),
     Fault(
         "byte-order-mark",

@@ -46,6 +46,7 @@ ENTRIES = [
             "Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`.",
             "Java": "Use an RFC 8785 library, not `Double.toString`.",
         },
+        origin="Python's json",
     ),
     Fault(
         "adds-point-zero",
@@ -56,6 +57,7 @@ ENTRIES = [
             "Any": _LIBRARY,
             "Java": "Gson reads every number as a `Double`; do not print it with `toString`.",
         },
+        origin="Java 17's Double.toString",
     ),
     Fault(
         "pads-exponent",
@@ -63,6 +65,7 @@ ENTRIES = [
         "An exponent is padded to two digits, as in 1e-07.",
         _rewrites(r"(e[+-])(\d)$", r"\g<1>0\2"),
         {"Any": "Strip the exponent's leading zero.", "Python": RFC8785_IN_PYTHON},
+        origin="Python's json",
     ),
     Fault(
         "point-zero-before-exponent",
@@ -70,6 +73,7 @@ ENTRIES = [
         "A lone digit before an exponent gains a .0, as in 1.0e+21.",
         _rewrites(r"^(-?\d)e", r"\1.0e"),
         {"Any": "Write a point only when more digits follow."},
+        origin="Ruby's JSON",
     ),
     Fault(
         "exponent-without-plus",
@@ -80,6 +84,7 @@ ENTRIES = [
             "Any": "Always write the exponent's sign.",
             "Rust": "Format doubles with `ryu-js`, not `ryu`.",
         },
+        origin="Java 17's Double.toString",
     ),
     Fault(
         "upper-case-exponent",
@@ -87,6 +92,7 @@ ENTRIES = [
         "The exponent is marked with a capital E.",
         _rewrites("e", "E"),
         {"Any": "Write a lower-case `e`."},
+        origin="Java 17's Double.toString",
     ),
     Fault(
         "exponent-from-1e16",
@@ -94,6 +100,7 @@ ENTRIES = [
         "Exponent form starts at 1e16, not at 1e21.",
         replace("too_large", lambda numeral: numeral.point > 16),
         {"Any": _IN_FULL, "Python": RFC8785_IN_PYTHON},
+        origin="Python's json",
     ),
     Fault(
         "exponent-from-1e17",
@@ -101,6 +108,7 @@ ENTRIES = [
         "Exponent form starts at 1e17, not at 1e21.",
         replace("too_large", lambda numeral: numeral.point > 17),
         {"Any": _IN_FULL},
+        origin="PHP's json_encode",
     ),
     Fault(
         "exponent-from-1e15",
@@ -108,6 +116,7 @@ ENTRIES = [
         "Exponent form starts at 1e15, not at 1e21.",
         replace("too_large", _from_1e15),
         {"Any": _IN_FULL},
+        origin="Ruby's JSON",
     ),
     Fault(
         "exponent-from-1e7",
@@ -115,6 +124,7 @@ ENTRIES = [
         "Exponent form starts at 1e7 for floats, not at 1e21.",
         replace("too_large", lambda n: n.point > (21 if is_integer(n.spelling) else 7)),
         {"Any": _IN_FULL, "Java": "Use an RFC 8785 library, not `Double.toString`."},
+        origin="Java 17's Double.toString",
     ),
     Fault(
         "exponent-from-1e6",
@@ -125,6 +135,7 @@ ENTRIES = [
             "Any": _IN_FULL,
             "Go": "Choose between the formats `'f'` and `'e'` yourself; `'g'` switches early.",
         },
+        origin="Go's strconv",
     ),
     Fault(
         "exponent-after-15-zeros",
@@ -132,6 +143,7 @@ ENTRIES = [
         "Exponent form starts where over 15 zeros would end a number, not at 1e21.",
         replace("too_large", lambda numeral: numeral.point > len(numeral.digits) + 15),
         {"Any": _IN_FULL, "jq": "No option changes this; canonicalize with an RFC 8785 library."},
+        origin="jq 1.6",
     ),
     Fault(
         "no-exponent-when-large",
@@ -149,6 +161,7 @@ ENTRIES = [
         "Exponent form starts below 0.0001, not below 0.000001.",
         replace("too_small", lambda numeral: numeral.point <= -4),
         {"Any": _SMALL_IN_FULL, "Python": RFC8785_IN_PYTHON},
+        origin="Python's json",
     ),
     Fault(
         "exponent-below-1e-5",
@@ -159,6 +172,7 @@ ENTRIES = [
             "Any": _SMALL_IN_FULL,
             "Rust": "Use `serde_json_canonicalizer`, or format doubles with `ryu-js`.",
         },
+        origin="serde_json",
     ),
     Fault(
         "exponent-below-1e-3",
@@ -166,6 +180,7 @@ ENTRIES = [
         "Exponent form starts below 0.001, not below 0.000001.",
         replace("too_small", lambda numeral: numeral.point <= -3),
         {"Any": _SMALL_IN_FULL, "Java": "Use an RFC 8785 library, not `Double.toString`."},
+        origin="Java 17's Double.toString",
     ),
     Fault(
         "no-exponent-when-small",
@@ -180,6 +195,7 @@ ENTRIES = [
         "Negative zero keeps its sign.",
         replace("signed_zero", lambda _: True),
         {"Any": "Write `0` for any number that equals zero."},
+        origin="Go's encoding/json",
     ),
     Fault(
         "keeps-negative-float-zero",
@@ -187,6 +203,7 @@ ENTRIES = [
         "Negative zero keeps its sign when it is written as a float.",
         replace("signed_zero", lambda spelling: not is_integer(spelling)),
         {"Any": "Write `0` for any number that equals zero."},
+        origin="Python's json",
     ),
     Fault(
         "writes-17-digits",
@@ -214,6 +231,7 @@ ENTRIES = [
                 " until the text reads back as the same double."
             ),
         },
+        origin="Perl's JSON::PP",
     ),
     Fault(
         "writes-15-or-17-digits",
@@ -231,6 +249,7 @@ ENTRIES = [
             "Any": _FEWEST,
             "Java": "Take the digits from Ryu, or from Java 19 or later with 5e-324 mended.",
         },
+        origin="Java 17's Double.toString",
     ),
     Fault(
         "writes-at-least-two-digits",
@@ -241,6 +260,7 @@ ENTRIES = [
             "Any": _FEWEST,
             "Java": "Where `Double.toString` gives two digits, see whether one reads back too.",
         },
+        origin="titanium-jcs 3.0.0-M4",
     ),
     Fault(
         "overestimates-subnormal-exponent",
@@ -248,7 +268,8 @@ ENTRIES = [
         "A few subnormals are refused or, like 1e-320, get a run of zeros and a larger exponent.",
         wrap("digits", _floats.overestimated),
         {"Any": _FEWEST, "Java": "Take the digits from Ryu, not from the `NumberDToA` class."},
-        searched=False,  # only the two numbers that were seen are modelled
+        searched=False,
+        origin="java-json-canonicalization 1.1",  # only the two numbers that were seen are modelled
     ),
     Fault(
         "writes-exact-whole-doubles",
@@ -256,6 +277,7 @@ ENTRIES = [
         "A large whole double is written with all its digits, not the fewest and zeros.",
         wrap("digits", lambda x, usual: _floats.significant(21, x) if 2**53 < x < 1e21 else usual),
         {"Any": "Do not convert a whole double to an integer; pad its shortest digits with zeros."},
+        origin="docker/go",
     ),
     Fault(
         "formats-with-decimal-pattern",
@@ -266,6 +288,7 @@ ENTRIES = [
             "Any": _LIBRARY,
             "Java": "Write the double as ECMAScript does; no `DecimalFormat` pattern can.",
         },
+        origin="titanium-jcs 1.1.1",
     ),
     Fault(
         "writes-exact-decimals",
@@ -276,6 +299,7 @@ ENTRIES = [
             "Any": "Read each number as a double, and write that.",
             "SQL": "Do not hash the text of a jsonb value, whose numbers are exact decimals.",
         },
+        origin="PostgreSQL's jsonb",
     ),
     Fault(
         "keeps-number-spelling",
@@ -286,5 +310,6 @@ ENTRIES = [
             "Any": "Read each number as a double, and write that.",
             "Go": "Do not write a `json.Number` back as it is.",
         },
+        origin="System.Text.Json",
     ),
 ]

@@ -56,6 +56,7 @@ ENTRIES = [
         "Integers past 2^53 keep every digit, and are not rounded to a double.",
         _copies(_is_large_integer),
         {"Any": _ROUND, "Python": RFC8785_IN_PYTHON},
+        origin="Python's json",
     ),
     Fault(
         "keeps-64-bit-integers",
@@ -63,6 +64,7 @@ ENTRIES = [
         "Integers past 2^53 keep every digit if they fit in 64 bits.",
         _copies(lambda spelling: _fits(spelling, 2**64)),
         {"Any": _ROUND, "Rust": "Write every number through `as_f64()`."},
+        origin="serde_json",
     ),
     Fault(
         "keeps-signed-64-bit-integers",
@@ -70,6 +72,7 @@ ENTRIES = [
         "Integers past 2^53 keep every digit if they fit in a signed 64-bit type.",
         _copies(lambda spelling: _fits(spelling, 2**63)),
         {"Any": _ROUND},
+        origin="PHP's json_encode",
     ),
     Fault(
         "whole-numbers-as-64-bit-integers",
@@ -77,6 +80,7 @@ ENTRIES = [
         "Whole numbers that fit in 64 bits are written with every digit, even 9.3e18.",
         replace("no_double", _floats.perl_integer),
         {"Any": "Hold every number as a double, and pad its shortest digits with zeros."},
+        origin="Perl's JSON::PP",
     ),
     Fault(
         "quotes-large-numbers",
@@ -84,6 +88,7 @@ ENTRIES = [
         "Integers of over 20 characters, and some floats past 2^53, are written as strings.",
         wrap("no_double", _floats.perl_string),
         {"Any": "Read each number as a double, and keep it apart from strings by its type."},
+        origin="Perl's JSON::PP",
     ),
     Fault(
         "overflows-signed-64-bit-integers",
@@ -91,6 +96,7 @@ ENTRIES = [
         "Numbers that a signed 64-bit integer cannot hold all become -2^63.",
         wrap("read_number", lambda _, x: -(2.0**63) if 2**63 <= abs(x) < math.inf else x),
         {"Any": "Do not convert a double to an integer to write it."},
+        origin="docker/go",
     ),
     Fault(
         "reads-floats-approximately",
@@ -99,6 +105,7 @@ ENTRIES = [
         replace("read_number", _floats.scaled),
         {"Any": _NEAREST, "Rust": "Turn on serde_json's `float_roundtrip` feature."},
         in_parser=True,
+        origin="serde_json",
     ),
     Fault(
         "wraps-integers-to-64-bits",
@@ -110,6 +117,7 @@ ENTRIES = [
             "Java": "Read numbers with `getBigDecimal()`; `getLong()` keeps only the low 64 bits.",
         },
         in_parser=True,
+        origin="titanium-jcs 3.0.0-M4",
     ),
     Fault(
         "ignores-late-digits",
@@ -121,6 +129,7 @@ ENTRIES = [
             "Ruby": "Parse with `decimal_class: BigDecimal`, and round the exact value yourself.",
         },
         in_parser=True,
+        origin="Ruby's JSON",
     ),
     Fault(
         "caps-exponent",
@@ -129,6 +138,7 @@ ENTRIES = [
         wrap("read_number", _floats.capped_exponent),
         {"Any": "Cancel the exponent against the number's zeros before you convert it."},
         in_parser=True,
+        origin="jq 1.6",
     ),
     Fault(
         "miscounts-long-whole-part",
@@ -140,6 +150,7 @@ ENTRIES = [
             "Go": "Respell such a number as `0.DIGITSeN` before `strconv.ParseFloat` sees it.",
         },
         in_parser=True,
+        origin="Go's encoding/json",
     ),
     Fault(
         "late-zeros-break-ties",
@@ -151,6 +162,7 @@ ENTRIES = [
             "Rust": "Read the number's text with `str::parse::<f64>`, not with serde_json.",
         },
         in_parser=True,
+        origin="serde_json",
     ),
     Fault(
         "widens-32-bit-floats",
@@ -161,6 +173,7 @@ ENTRIES = [
             "Any": "Hold numbers as 64-bit doubles.",
             "Rust": "Declare the field as `f64`, not `f32`.",
         },
+        origin="https://github.com/GEMISIS/leviath/pull/571",
     ),
     Fault(
         "rounds-to-32-bit-floats",
@@ -192,6 +205,7 @@ ENTRIES = [
         "Integers past 2^53 - 1 are refused.",
         _refuses(lambda spelling, _: _is_large_integer(spelling)),
         {"Any": _ROUND, "Python": RFC8785_IN_PYTHON},
+        origin="rfc8785 0.1.4",
     ),
     Fault(
         "refuses-integers-past-64-bits",
@@ -206,6 +220,7 @@ ENTRIES = [
         "A number with a point or an exponent is refused, even 2.0.",
         _refuses(lambda spelling, _: not is_integer(spelling)),
         _WITH_FRACTIONS,
+        origin="securesystemslib",
     ),
     Fault(
         "refuses-fractions",
@@ -213,6 +228,7 @@ ENTRIES = [
         "A number that is not whole is refused.",
         _refuses(lambda _, double: math.isfinite(double) and not double.is_integer()),
         _WITH_FRACTIONS,
+        origin="docker/go",
     ),
     Fault(
         "refuses-underflow",
@@ -234,6 +250,7 @@ ENTRIES = [
         "A number past the largest double is written as Infinity, not refused.",
         replace("overflow", lambda double: "Infinity" if double > 0 else "-Infinity"),
         {"Any": _FINITE, "Python": "Pass `allow_nan=False`."},
+        origin="Python's json",
     ),
     Fault(
         "overflow-as-inf",
@@ -241,6 +258,7 @@ ENTRIES = [
         "A number past the largest double is written as Inf, not refused.",
         replace("overflow", lambda double: "Inf" if double > 0 else "-Inf"),
         {"Any": _FINITE},
+        origin="Perl's JSON::PP",
     ),
     Fault(
         "overflow-as-null",
@@ -248,6 +266,7 @@ ENTRIES = [
         "A number past the largest double is written as null, not refused.",
         replace("overflow", lambda _: "null"),
         {"Any": _FINITE, "JavaScript": "Throw unless `Number.isFinite(n)`."},
+        origin="JavaScript's JSON",
     ),
     Fault(
         "clamps-overflow",
@@ -255,6 +274,7 @@ ENTRIES = [
         "A number past the largest double is clamped to it, not refused.",
         replace("overflow", lambda double: "-" * (double < 0) + repr(sys.float_info.max)),
         {"Any": _FINITE},
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-nan",
@@ -262,6 +282,7 @@ ENTRIES = [
         "NaN and Infinity are accepted and written back.",
         replace("constant", str),
         {"Any": _FINITE, "Python": "Pass `allow_nan=False`."},
+        origin="Python's json",
     ),
     Fault(
         "nan-as-null",
@@ -269,5 +290,6 @@ ENTRIES = [
         "NaN is accepted and written as null.",
         replace("constant", lambda word: "null" if word == "NaN" else float(word)),
         {"Any": _FINITE, "JavaScript": "Throw unless `Number.isFinite(n)`."},
+        origin="jq 1.6",
     ),
 ]

@@ -75,6 +75,7 @@ ENTRIES = [
             "Go": JSONTEXT_IN_GO,
             "Java": "In Jackson, enable `STRICT_DUPLICATE_DETECTION`.",
         },
+        origin="Python's json",
     ),
     Fault(
         "first-duplicate-wins",
@@ -82,6 +83,7 @@ ENTRIES = [
         "Of two members with one name the first is kept, and the text is not refused.",
         replace("repeated", _first_wins),
         {"Any": "Refuse repeats while parsing."},
+        origin="https://github.com/matrix-org/matrix-spec/issues/1246",
     ),
     Fault(
         "null-duplicate-overwritten",
@@ -92,6 +94,7 @@ ENTRIES = [
             "Any": "Test whether the name is present, not whether its value is null.",
             "Java": "Test with `containsKey`; `put` returns null for a null value too.",
         },
+        origin="java-json-canonicalization 1.1",
     ),
     Fault(
         "keeps-duplicates",
@@ -111,6 +114,7 @@ ENTRIES = [
             **_STRICT,
             "Ruby": "Refuse a `/` outside strings before `JSON.parse`, which skips comments.",
         },
+        origin="Ruby's JSON",
     ),
     Fault(
         "accepts-single-quotes",
@@ -139,6 +143,7 @@ ENTRIES = [
         "A plus sign before a number is accepted.",
         _outside_strings(r"(?<![\w.+-])\+(?=[\d.])", lambda _: ""),
         _STRICT,
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-leading-zeros",
@@ -146,6 +151,7 @@ ENTRIES = [
         "Numbers with leading zeros are accepted.",
         _outside_strings(r"(?<![\w.])(?<![eE][+-])0+(?=\d)", lambda _: ""),
         _STRICT,
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-bare-point",
@@ -155,6 +161,7 @@ ENTRIES = [
             r"(?<![\w.])\.(?=\d)|(?<=\d)(\.)(?![\d.])", lambda m: ".0" if m[1] else "0."
         ),
         _STRICT,
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-raw-controls",
@@ -169,6 +176,7 @@ ENTRIES = [
         "An unescaped U+001F in a string is accepted, though other controls are refused.",
         _inside_strings(r"\x1f", lambda m: escape(m[0])),
         {"Any": "Refuse every character below 0x20, not only those below 0x1F."},
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-raw-nul",
@@ -176,6 +184,7 @@ ENTRIES = [
         "An unescaped NUL in a string is accepted, though other controls are refused.",
         _inside_strings(r"\x00", lambda m: escape(m[0])),
         {"Any": "Refuse every character below 0x20, zero included."},
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-unknown-escapes",
@@ -183,6 +192,7 @@ ENTRIES = [
         "An unknown escape such as \\q is read as its letter.",
         _inside_strings(r"\\(.)", lambda m: m[0] if m[1] in '"\\/bfnrtu' else m[1]),
         _STRICT,
+        origin="Ruby's JSON",
     ),
     Fault(
         "accepts-other-white-space",
@@ -197,6 +207,7 @@ ENTRIES = [
         "Form feeds and vertical tabs are skipped before a number, and nowhere else.",
         _outside_strings(r"(?<![\v\f])[\v\f]++(?=[-+.\d])", lambda _: " "),
         {"Any": "Check a number's grammar before a conversion that skips leading white space."},
+        origin="jq 1.6",
     ),
     Fault(
         "ignores-trailing-text",
@@ -208,6 +219,7 @@ ENTRIES = [
             "Go": "Use `json.Unmarshal`, or check for `io.EOF` after `Decode`.",
             "Java": "In Jackson, enable `FAIL_ON_TRAILING_TOKENS`.",
         },
+        origin="titanium-jcs 1.1.1",
     ),
     Fault(
         "input-ends-at-nul",
@@ -215,6 +227,7 @@ ENTRIES = [
         "A NUL byte in the last line is taken for the end of the input.",
         wrap("repair", _cut_at_nul),
         {"Any": "Give the parser the input's length; do not look for a NUL to find it."},
+        origin="jq 1.6",
     ),
     Fault(
         "accepts-any-number-of-texts",
@@ -225,6 +238,7 @@ ENTRIES = [
             "Any": "Refuse an input unless it holds exactly one value.",
             "jq": "Pass `--slurp`, and filter with `if length == 1 then .[0] else error end`.",
         },
+        origin="jq 1.6",
     ),
     Fault(
         "empty-input-as-null",

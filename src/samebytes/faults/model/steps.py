@@ -9,6 +9,7 @@ T = TypeVar("T")
 # A JSON object is a tuple of pairs, since it may repeat a name. An array is a list.
 Members = tuple[tuple[str, Any], ...]
 Order = Callable[[Members], Members]
+Step = Callable[[Any], Any]
 Digits = tuple[str, int]  # NUM-3's d and n
 Links = list[tuple[str, str]]
 Groups = list[tuple[str, list[str]]]
