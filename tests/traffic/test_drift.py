@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from support import ROOT
+
+import samebytes
 
 from .samples import SECRET, chat, claude, four, lines, places, record, recorded, schema, user
 
@@ -125,3 +128,17 @@ def test_a_reordered_schema_is_blamed_on_the_template_if_that_changed(drift, ver
 def test_a_forgotten_label_is_pointed_out(drift, version, warned):
     out = drift([four(1)], [four(2, version)], flags=()).out
     assert ("only one run names its template" in out) == warned
+
+
+@pytest.mark.parametrize("extra", [{}, {"seed": 1}])
+def test_records_of_1_0_compare_with_today_s(drift, extra):
+    log = (ROOT / "tests/released/1.0.0/with-bodies.jsonl").read_text(encoding="utf-8")
+    old, new = [json.loads(line) for line in log.splitlines()], []
+    recorder = samebytes.Recorder(new.append)
+    for stored in old:
+        with recorder.labels(case=stored["case"], template_version=stored["template_version"]):
+            recorder.record(json.loads(stored.pop("body")) | extra, url=stored["url"])
+    assert all(a["blocks"]["rules"] != b["blocks"]["rules"] for a, b in zip(old, new, strict=True))
+    rows = drift(old, new).rows
+    assert list(map(places, rows)) == [["/seed added"] if extra else []] * len(old)
+    assert all(row.get("key_order_checked", extra) for row in rows)

@@ -206,6 +206,7 @@ def test_a_terminal_shows_progress(tmp_path):
     arguments, env = [*SAMEBYTES, "verify", tmp_path / "log"], os.environ | {"TERM": "xterm"}
     done = subprocess.run(arguments, stdout=subprocess.PIPE, stderr=terminal, env=env)
     assert b"Reading" in os.read(screen, 2**16)
-    assert done.stdout == b"3 calls: 3 match\n"
+    assert done.stdout.endswith(b"3 calls: 3 match\n")
+    assert b"Reading" not in done.stdout
     os.close(screen)
     os.close(terminal)

@@ -103,9 +103,8 @@ def test_a_wide_object_is_sorted_like_any_other():
     assert dump(value, sort=True).decode() == json.dumps(value, sort_keys=True).replace(" ", "")
 
 
-@pytest.mark.parametrize("sort", [False, True])
-def test_dump_refuses_at_the_spec_s_depth(sort):
+def test_a_sorted_dump_refuses_at_the_spec_s_depth():
     deepest = "[" * 199 + '{"a":1}' + "]" * 199
-    assert dump(decode(deepest), sort).decode() == deepest
+    assert dump(decode(deepest), sort=True).decode() == deepest
     with pytest.raises(InputError, match="too-deep"):
-        dump(decode("[" * 201 + "]" * 201), sort)
+        dump(decode("[" * 201 + "]" * 201), sort=True)

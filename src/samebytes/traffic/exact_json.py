@@ -9,7 +9,6 @@ import json
 import math
 import re
 from collections import Counter
-from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -98,35 +97,28 @@ def after_space(text: str, position: int) -> int:
 
 
 def dump(value: Any, sort: bool = False) -> bytes:
-    """Compact JSON that differs when the values do. What the spec refuses is an InputError.
+    """Compact JSON that differs when the values do. Records keep digests of these bytes.
 
-    Records keep digests of these bytes, so their spelling must not move.
+    What the spec refuses is an InputError, but only sorting takes the time to measure depth.
     """
-    with suppress(*_REFUSALS):
-        if sort and _is_wide(value):
-            value, sort = _sorted(value), False
-        written = dumps(value, sort)
-        if len(written) <= 2 * MAX_DEPTH or not _is_too_deep(value):
-            return written
-    return dumps(checked(value), sort)  # which raises the refusal
+    try:
+        if sort and _is_wide_or_deep(value):
+            checked(value)
+            return dumps(_sorted(value))
+        return dumps(value, sort)
+    except _REFUSALS:
+        return dumps(checked(value), sort)  # which raises the refusal
 
 
-def _is_too_deep(value: Any) -> bool:
+def _is_wide_or_deep(value: Any) -> bool:
     level = [value]
-    for _ in range(MAX_DEPTH):
-        # The elements and members' values of a whole level, with no loop in Python.
-        if not (level := gc.get_referents(*level)):
+    for _ in range(MAX_DEPTH + 1):
+        if not (level := [item for item in level if type(item) in _CONTAINERS]):
             return False
-    return any(type(item) in _CONTAINERS for item in level)
-
-
-def _is_wide(value: Any) -> bool:
-    level = [value]
-    while level := [item for item in level if type(item) in _CONTAINERS]:
         if max(map(len, level)) > _MOST_NAMES:
-            return True
-        level = gc.get_referents(*level)
-    return False
+            break
+        level = gc.get_referents(*level)  # their elements and members' values, all at once
+    return True
 
 
 def _sorted(value: Any) -> Any:
