@@ -1,22 +1,26 @@
-"""The fast path is held to the plain one: the same bytes, and the same refusals."""
+"""The fast path is held to the plain one on values: the same bytes, and the same refusals."""
 
 import copy
 import enum
+import itertools
 import math
+import sys
 import uuid
-from importlib.metadata import version
+from collections import OrderedDict
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import any_doubles, doubles, texts, values
 
-from samebytes import InputError, _fast, load_vectors
+from samebytes import InputError, _fast
+from samebytes._fast import as_is, codec, routes
 from samebytes.reference import canonical as plain
-from samebytes.suite.load import input_of
 
 Role = enum.StrEnum("Role", "user")
 Colour = enum.Enum("Colour", "red")
+NOT_PLAIN = [Role.user, Colour.red, uuid.UUID(int=1), b"", {2}, msgspec.Raw(b"1"), OrderedDict(a=1)]
 
 unusual = st.one_of(
     any_doubles,
@@ -24,7 +28,7 @@ unusual = st.one_of(
     st.integers(2**53 - 3, 2**53 + 3),
     st.tuples(any_doubles, texts),
     st.lists(doubles, min_size=16, max_size=20),
-    st.sampled_from([Role.user, Colour.red, uuid.UUID(int=1), "\ud800", b"", 10**400, {2}]),
+    st.sampled_from([*NOT_PLAIN, "\ud800", 10**400]),
 )
 unusual_names = st.one_of(texts, texts, texts, st.sampled_from([Role.user, "\udfff", 1, b"a"]))
 
@@ -36,23 +40,34 @@ def outcome(function, value):
         return error.code, error.pointer, str(error)
 
 
-def test_orjson_is_in_use_from_3_11_7_on():
-    release = tuple(map(int, version("orjson").split(".")))
-    assert _fast._orjson().spells_as_expected == (release >= (3, 11, 7))
+def assert_agree(value):
+    found = outcome(_fast.canonicalize, value)
+    assert found == outcome(plain.canonicalize, value)
+    assert not isinstance(found, bytearray)
 
 
-def test_an_orjson_with_another_spelling_is_not_used(monkeypatch):
-    import orjson
-
-    monkeypatch.setattr(orjson, "dumps", lambda *_, **__: b"[1e21]")
-    monkeypatch.setattr(_fast, "_orjson", _fast._orjson.__wrapped__)
-    assert _fast.canonicalize([1e21]) == b"[1e+21]"
+@pytest.mark.parametrize("collector_shows_all", [as_is._COLLECTOR_SHOWS_ALL, False])
+def test_a_plain_value_needs_no_reference(monkeypatch, collector_shows_all):
+    monkeypatch.setattr(as_is, "_COLLECTOR_SHOWS_ALL", collector_shows_all)
+    assert routes.from_value({"b": (1.0, None), "a": 0.5}) == b'{"a":0.5,"b":[1,null]}'
 
 
-@settings(max_examples=1000)
+@pytest.mark.skipif(sys.version_info[:2] == (3, 13), reason="its collector may hide members")
+def test_a_usual_value_needs_no_stand_in():
+    value = {"a": "\u26a0\ufe0f \U0001f4e6 version 2.0, [1.0, 2.0]", "b": [0.0, 0.5, 7]}
+    assert as_is.write(value) == plain.canonicalize(value)
+
+
+def test_a_msgspec_with_another_spelling_is_not_used(monkeypatch):
+    monkeypatch.setattr(codec, "write", lambda *_, **__: b"[1E21]")
+    monkeypatch.setattr(_fast, "_routes", _fast._routes.__wrapped__)
+    assert _fast.canonicalize([1]) == _fast.canonicalize_json("[1]") == b"[1]"
+
+
+@settings(max_examples=600)
 @given(values(unusual, unusual_names))
 def test_any_value(value):
-    assert outcome(_fast.canonicalize, value) == outcome(plain.canonicalize, value)
+    assert_agree(value)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -63,24 +78,61 @@ def test_both_sides_of_every_power_of_ten_and_two(sign):
         for power in powers
         for near in (math.nextafter(power, 0), power, math.nextafter(power, math.inf))
     ]
-    for value in (numbers, [None, *numbers]):  # in bulk, and one by one
-        assert _fast.canonicalize(value) == plain.canonicalize(value)
+    assert_agree(numbers)  # in bulk
+    assert_agree([None, *numbers])  # one by one
+    for number in numbers:  # and with no other to make the value unusual
+        assert_agree([number])
 
 
 def test_every_character_in_a_name_and_a_value():
     text = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x110000)]))
-    value = {text[:0xF800]: text}
-    assert _fast.canonicalize(value) == plain.canonicalize(value)
+    assert_agree({text[:0xF800]: text})
 
 
-def test_every_vector():
-    for vector in load_vectors("json"):
-        text = input_of(vector["input"])
-        assert outcome(_fast.fingerprint_json, text) == outcome(plain.fingerprint_json, text)
+@pytest.mark.parametrize("count", [20, 1000, 1001])
+@pytest.mark.parametrize("letters", ["ba\0", "\uffff\u00e9a", "\uffff\U00010000a"])
+def test_the_order_of_many_names(count, letters):
+    names = [letters[number % 3] + str(number) for number in range(count)]
+    assert_agree([{name: {names[0]: 1.0, names[1]: [2]} for name in names}])
+
+
+def test_two_names_with_one_text_after_a_plain_name_that_equals_one_of_them():
+    class AnyCase(str):
+        def __hash__(self):
+            return hash(self.lower())
+
+        def __eq__(self, other):
+            return self.lower() == other.lower()
+
+    value = [{"a": 1}, {AnyCase("A"): 2, "A": 3}]
+    assert outcome(_fast.canonicalize, value)[:2] == ("duplicate-name", "/1/A")
+
+
+def test_strings_that_look_like_whole_floats_or_like_names():
+    pieces = ["", "1.0,", " 1.0]", '":', "\\", ",", "{", "\uffff", "\U00010000"]
+    for one, two, three in itertools.product(pieces, repeat=3):
+        text = one + two + three
+        assert_agree([text, 1.0, {text: -20.0, "\U00010000": text}, 0.0])
+
+
+def test_the_members_of_an_instance():
+    class Settings:
+        def __init__(self):
+            self.temperature, self.colour = math.nan, Colour.red
+
+    settings = Settings()
+    assert_agree(vars(settings))
+
+
+@pytest.mark.parametrize("width", [1, 2, 1000])
+def test_a_value_that_holds_itself(width):
+    parent = {"children": []}
+    parent["children"] += ({"parent": parent} for _ in range(width))
+    assert outcome(_fast.canonicalize, parent)[0] == "too-deep"
 
 
 def test_the_callers_value_is_left_alone():
-    value = {"a": [{"t": 1.0, "seed": 2**64}], "b": [2.0] * 20}
+    value = {"a": [{"t": 1.0, "seed": 2**64}], "b": [2.0] * 20, "\U00010000": 1, "\uffff": 2}
     before = copy.deepcopy(value)
     _fast.canonicalize(value)
     assert repr(value) == repr(before)

@@ -1,0 +1,72 @@
+"""msgspec, and what has to be known about it."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from msgspec import json
+
+Utf8 = bytes | bytearray
+
+EXACT_INTEGERS = 2**53
+_ESCAPED_COLON = re.compile(rb"\\u003([aA])")
+_MOST_FLOATS = 200  # past which they are quicker in bulk
+_SPARE_BYTES = 64  # msgspec asks for a little more room than it fills
+_WRITERS = {False: json.Encoder().encode_into, True: json.Encoder(order="sorted").encode_into}
+
+
+class _ManyFloats(Exception):
+    pass
+
+
+def write(value: object, sort: bool = False, likely_size: int = 0) -> bytearray:
+    """What msgspec writes. Its own `encode` crashes when memory runs out; this raises."""
+    buffer = bytearray(likely_size + _SPARE_BYTES)
+    _WRITERS[sort](value, buffer)
+    return buffer
+
+
+def dumps(value: object, sort: bool = False) -> bytes:
+    return bytes(write(value, sort))
+
+
+def spells_as_expected() -> bool:
+    """A release that spells floats in another way is left unused."""
+    spelling = dumps([9.5e-7, 1e-6, 9.5e-6, 1e-5, -0.0, 9.5e15, 1e16, 9.5e20, 1e21])
+    return spelling == b"[9.5e-7,1e-6,9.5e-6,0.00001,-0.0,9500000000000000.0,1e16,9.5e20,1e21]"
+
+
+def spells_rightly(number: float) -> bool:
+    size = abs(number)
+    return not number.is_integer() and (1e-5 <= size < EXACT_INTEGERS or size < 1e-6)
+
+
+def read(text: bytes) -> tuple[Any, int | None]:
+    """The value; and, if it has few floats, the text's length with those as msgspec writes them."""
+    growth: list[int] = []
+
+    def read_float(spelling: str) -> int | float:
+        if len(growth) == _MOST_FLOATS:
+            raise _ManyFloats
+        number = float(spelling)
+        if number.is_integer() and abs(number) < EXACT_INTEGERS:
+            number = int(number)
+        growth.append(len(write(number)) - len(spelling))
+        return number
+
+    with suppress(_ManyFloats):
+        return json.Decoder(float_hook=read_float).decode(text), len(text.rstrip()) + sum(growth)
+    return json.decode(text), None
+
+
+def kept_every_member(text: Utf8, written: Utf8) -> bool:
+    """Whether it is certain that no name was repeated in `text`, given its value written again.
+
+    A member that a repeated name displaces takes its colon along, and only an escape adds one.
+    What merely looks like that escape is counted too, which can only raise a doubt.
+    """
+    return _colons(written) == _colons(text) + len(_ESCAPED_COLON.findall(text))
+
+
+def _colons(text: Utf8) -> int:
+    return len(text) - len(bytes(text).replace(b":", b""))  # twice as fast as count()
