@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, closing, contextmanager
+from itertools import count, islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -26,10 +27,18 @@ ANSWER = b'{"model":"m","usage":{"input_tokens":1}}'
 PATH = "/v1/messages"
 ROUNDS = 5
 CALLS = 400
+REQUEST = request(tools=20, messages=80, message_size=800)
 
 
-def body_of(scale):
-    return json.dumps(request(20 * scale, 80 * scale, 800)).encode()
+def bodies(all_new):
+    """Of one size. The digests of blocks are remembered, so it matters how many are new."""
+    for number in count():
+        last = {"role": "user", "content": f"Turn {number:06}"}
+        text = json.dumps(REQUEST | {"messages": [*REQUEST["messages"], last]})
+        mark = f"{number if all_new else 0:06}"
+        for name in ("text", "description"):
+            text = text.replace(f'"{name}": "', f'"{name}": "{mark}')
+        yield text.replace('"toolu_000000', f'"toolu_{mark}').encode()
 
 
 def cpu_of(client, body):
@@ -41,15 +50,16 @@ def cpu_of(client, body):
 def print_recorder_costs(folder):
     """Run as a child, perhaps by an older release."""
     transport = httpx2.MockTransport(lambda _: httpx2.Response(200, content=iter([ANSWER])))
-    for scale in (1, 10):
-        body = body_of(scale)
-        for keep_body in (False, True):
-            log = Path(folder, "recorded.jsonl")
-            plain, watched = (httpx2.Client(transport=transport) for _ in "ab")
-            samebytes.Recorder(log, keep_body).attach(watched)
-            added = [cpu_of(watched, body) - cpu_of(plain, body) for _ in range(100 // scale)]
-            log.unlink()
-            print(json.dumps([keep_body, len(body), statistics.median(added)]))
+    for all_new, keep_body in ((False, False), (True, False), (False, True)):
+        log = Path(folder, "recorded.jsonl")
+        plain, watched = (httpx2.Client(transport=transport) for _ in "ab")
+        samebytes.Recorder(log, keep_body).attach(watched)
+        sent = list(islice(bodies(all_new), 100))
+        added = [cpu_of(watched, body) - cpu_of(plain, body) for body in sent]
+        log.unlink()
+        name = "No block seen before" if all_new else "The next turn of a conversation"
+        name += ", `keep_body=True`" * keep_body
+        print(json.dumps([name, len(sent[0]), statistics.median(added)]))
 
 
 def recorder_table(folder, other):
@@ -57,16 +67,16 @@ def recorder_table(folder, other):
     best = {}
     for python in pythons * ROUNDS:
         lines = subprocess.check_output([python, __file__, "--recorder", folder]).splitlines()
-        for keep_body, size, seconds in map(json.loads, lines):
-            row = best.setdefault((keep_body, size), {})
+        for name, size, seconds in map(json.loads, lines):
+            row = best.setdefault((name, size), {})
             row[python] = min(seconds, row.get(python, seconds))
     more = " The other release, ms | Ratio |" * len(other)
     print(f"| Recorder, to a file | Body, KB | CPU added to a call, ms |{more}")
     print("|---|--:|--:|" + "--:|--:|" * len(other))
-    for (keep_body, size), row in best.items():
+    for (name, size), row in best.items():
         ours = row[sys.executable]
         theirs = "".join(f" {row[each] * 1e3:.2f} | {ours / row[each]:.2f} |" for each in other)
-        print(f"| `keep_body={keep_body}` | {size / 1e3:.0f} | {ours * 1e3:.2f} |{theirs}")
+        print(f"| {name} | {size / 1e3:.0f} | {ours * 1e3:.2f} |{theirs}")
 
 
 def serve_on_the_gateway_s_server(upstream):
@@ -120,7 +130,7 @@ def wait_for_first_byte(connection, path, body):
 def gateway_table(folder):
     from samebytes.traffic.providers import ENDPOINTS
 
-    body = body_of(1)
+    body = next(bodies(all_new=False))
     with ExitStack() as stack:
         provider = stack.enter_context(server(__file__, "--serve", ""))
         variables = {name: provider for endpoint in ENDPOINTS for name in endpoint.variables}

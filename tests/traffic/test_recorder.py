@@ -127,6 +127,16 @@ def test_mounted_transports_are_watched_once_and_elapsed_still_works():
     assert [record["response_model"] for record in records] == ["r"]
 
 
+@pytest.mark.parametrize("start", [b"", b"\r\n ", b"\xef\xbb\xbf"])
+def test_a_json_object_is_a_call_whatever_its_content_type(start):
+    records = []
+    mock = httpx2.MockTransport(lambda _: httpx2.Response(200))
+    client = samebytes.Recorder(records.append).attach(httpx2.Client(transport=mock))
+    client.post("http://127.0.0.1/", content=start + b'{"a": 1}')
+    client.post("http://127.0.0.1/", content=start + b"a=1")
+    assert [record["request_fp"] for record in records] == [samebytes.fingerprint({"a": 1})]
+
+
 def test_a_one_time_body_is_left_for_the_provider(caplog):
     records = []
     echo = httpx2.MockTransport(lambda request: httpx2.Response(200, content=request.content))

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from types import TracebackType
-from typing import Any
+from typing import Any, NamedTuple
 
-from samebytes._fast import fingerprint
+from samebytes._fast import fingerprint, read_and_fingerprint
 from samebytes.reference.errors import InputError
 from samebytes.traffic.cache.blocks import stored_blocks
 from samebytes.traffic.exact_json import decode
@@ -53,6 +53,26 @@ def is_call(content_type: str, body: bytes | None = None) -> bool:
     return is_json if body is None else bool(body and (is_json or _OPENS_AN_OBJECT.match(body)))
 
 
+class ReadBody(NamedTuple):
+    value: Any  # None if the body cannot be parsed
+    request_fp: str | None
+    refused: str | None = None
+
+
+def _read(body: object) -> ReadBody:
+    value = None
+    try:
+        if not isinstance(body, bytes | str):
+            value = body
+        elif found := read_and_fingerprint(body):
+            return ReadBody(*found)
+        else:
+            value = decode(body)
+        return ReadBody(value, fingerprint(value))
+    except InputError as error:
+        return ReadBody(value, None, error.code)
+
+
 @dataclass(eq=False)
 class Exchange:
     """Made as a request is sent. The hashing waits for `record`, when the response has ended."""
@@ -66,28 +86,20 @@ class Exchange:
     response: ResponseReader = field(default_factory=ResponseReader)
     sent: datetime = field(default_factory=lambda: datetime.now(UTC))
     process: int = field(default_factory=os.getpid)
-    refused: str | None = None  # known once the body has been parsed, or hashed
-    _value: Any = None
+    _reading: ReadBody | None = None
 
-    def parsed(self) -> Any:
-        """The body's value, worked out once. None if it has none."""
-        if self._value is None and not self.refused:
-            try:
-                self._value = decode(self.body) if isinstance(self.body, bytes | str) else self.body
-            except InputError as error:
-                self.refused = error.code
-        return self._value
+    def reading(self) -> ReadBody:
+        """Worked out once."""
+        self._reading = self._reading or _read(self.body)
+        return self._reading
 
     def record(self, keep_body: bool) -> dict[str, Any]:
         self.response.end()
         url = self.url and bare_url(self.url)
-        value, request_fp, blocks = self.parsed(), None, None
-        if not self.refused:
-            try:
-                request_fp = fingerprint(value)
-            except InputError as error:
-                self.refused = error.code
-            else:
+        value, request_fp, refused = self.reading()
+        blocks = None
+        if request_fp:
+            with Harmless("a record has no blocks"):
                 blocks = stored_blocks(value, url, self.headers)
         record = {
             "request_fp": request_fp,
@@ -96,7 +108,7 @@ class Exchange:
             "response_model": self.response.model,
         }
         optional = {
-            "refused": self.refused,
+            "refused": refused,
             "time": self.sent.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
             "url": url,
             "case": self.labels.get("case"),

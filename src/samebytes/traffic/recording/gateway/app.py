@@ -113,9 +113,10 @@ class Gateway:
 
 
 async def _stand_in(caller: Caller, url: httpx2.URL, exchange: Exchange | None) -> None:
-    reply = exchange and stand_in(str(url), exchange.parsed())
-    if exchange and exchange.refused:
-        raise Declined(400, f"a call's body is not JSON that can be read ({exchange.refused})")
+    value, _, refused = exchange.reading() if exchange else (None, None, None)
+    if refused and value is None:
+        raise Declined(400, f"a call's body is not JSON that can be read ({refused})")
+    reply = exchange and stand_in(str(url), value)
     if not (exchange and reply):
         raise Declined(
             404,
