@@ -1,5 +1,6 @@
 """`samebytes cache`"""
 
+import gc
 from collections.abc import Iterator
 
 import click
@@ -13,6 +14,8 @@ from samebytes.traffic.cache.verdicts import CacheWatch
 from samebytes.traffic.providers import APIS
 
 _SHOWN = 10
+# More than a body has, so that it is freed before the collector would have to look through it.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _REASONS = {
     "held-on-server": "no break in sight, but the server holds text that the body does not show",
     "older-rules": "one of the two was recorded under older rules, which cut it differently",
@@ -62,6 +65,7 @@ def cache(
       samebytes cache --consecutive turn1.json turn2.json
     """
     rows = Rows(as_json, jsonl)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with reading(logs) as reader:
         watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
         rows.print(watch.rows(reader.calls(logs)), _lines)

@@ -18,7 +18,9 @@ def inside(old: Block, new: Block, text_of: TextOf, body: object) -> Iterator[Di
         same_but_for_order = old.sorted_digest == new.sorted_digest
         yield Difference(new.pointer, "key-order" if same_but_for_order else "changed")
         return
-    for found in differences(seen_value(old_text), seen_value(new_text), old.pointer, new.pointer):
+    for found in differences(
+        seen_value(old, old_text), seen_value(new, new_text), old.pointer, new.pointer
+    ):
         if found.kind != "removed":
             # A block spells a string as a list of one text part, which the body does not have.
             pointer = max(

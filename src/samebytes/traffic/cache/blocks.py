@@ -6,16 +6,15 @@ from operator import itemgetter
 from typing import Any
 from urllib.parse import urlsplit
 
-from samebytes.files.pointers import resolve, steps_of, without
+from samebytes.files.pointers import resolve, without
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.cache.digests import KNOWN, MAX_KNOWN, label, measured
+from samebytes.traffic.cache.digests import add_blocks
 from samebytes.traffic.cache.outlines import (
     UNSEEN,
     Block,
     Caching,
     Mark,
     Outline,
-    new_block,
     restore,
 )
 from samebytes.traffic.exact_json import dump
@@ -24,10 +23,10 @@ from samebytes.traffic.providers.common.api import HARMLESS, LEVELS, UNKNOWN, Ap
 from samebytes.traffic.providers.common.caching import Marker
 from samebytes.traffic.providers.common.cutters import ITEM, Piece
 
-__all__ = ["Block", "Outline", "cut", "host_of", "restore", "stored_blocks"]
+__all__ = ["MAX_MODEL_NAME", "Block", "Outline", "cut", "host_of", "restore", "stored_blocks"]
 
 Headers = Iterable[tuple[str, str]]
-_MAX_MODEL_NAME = 300
+MAX_MODEL_NAME = 300
 
 
 def stored_blocks(body: Any, url: str | None, headers: Headers | None = ()) -> Body | None:
@@ -45,7 +44,7 @@ def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> 
     host, model = host_of(url), requested_model(body, url)
     if body.get(api.model_member) is None and url:
         body = {**body, api.model_member: model_in_url(url) or urlsplit(url).path}
-    unseen = [at for at, value in api.defaults(model or "") if resolve(body, at) == value]
+    unseen = [at for at, value in api.defaults(model or "") if _at(body, at) == value]
     unseen += api.discarded(body, host)
     held = (
         part
@@ -63,7 +62,7 @@ def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> 
         sizes[-1 if outline.held else 0] = None
     wishes = api.wishes(body, host)
     outline.caching = Caching(
-        model and model[:_MAX_MODEL_NAME],
+        model and model[:MAX_MODEL_NAME],
         sizes,
         _placed(wishes.markers, outline.prefix),
         wishes.needs_markers,
@@ -75,27 +74,20 @@ def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> 
 
 def _fill(outline: Outline, api: Api, body: Body, unseen: list[str]) -> list[int | None]:
     """Adds the layout's blocks, and gives the sizes of those in the prefix."""
-    if len(KNOWN) > MAX_KNOWN:
-        KNOWN.clear()
     sizes: list[int | None] = []
-    texts = outline.texts
     for level, member, cutter in api.layout:
-        if (value := resolve(body, member)) is None:
+        if (value := _at(body, member)) is None:
             continue
         pieces = _but_for(unseen, cutter(member, value)) if unseen else cutter(member, value)
         blocks, their_sizes = (outline.prefix, sizes) if level in LEVELS else (outline.rest, [])
-        labels: dict[str, bytes] = {}
-        for pointer, tag, piece in pieces:
-            if tag not in labels:
-                labels[tag] = label(api, level, tag)
-            text = labels[tag] + dump(piece)
-            if (measure := KNOWN.get(key := sha256(text).digest())) is None:
-                measure = KNOWN[key] = measured(api, level, tag, piece)
-            digest, size = measure
-            texts[digest] = text
-            blocks.append(new_block((level, tag, digest, pointer)))
-            their_sizes.append(size)
+        add_blocks(api, level, pieces, blocks, their_sizes, outline.texts)
     return sizes
+
+
+def _at(body: Body, pointer: str) -> Any:
+    """`resolve`, for the plain pointers of a provider's tables, most of which lead nowhere."""
+    name, _, below = pointer[1:].partition("/")
+    return resolve(body[name], f"/{below}") if below and name in body else body.get(name)
 
 
 def _but_for(unseen: list[str], pieces: Iterator[Piece]) -> Iterator[Piece]:
@@ -110,19 +102,22 @@ def _but_for(unseen: list[str], pieces: Iterator[Piece]) -> Iterator[Piece]:
 
 
 def _outside(level: str, tag: str, pointer: str, value: Any) -> Block:
-    return Block(level, tag, sha256(dump(value, sort=True)).hexdigest()[:16], pointer)
+    return Block(
+        level, tag, sha256(dump(value, type(value) in (dict, list))).hexdigest()[:16], pointer
+    )
 
 
 def _other_members(api: Api, body: Body) -> Iterator[tuple[str, Any]]:
     known = {member for _, member, _ in api.layout}
-    parents = {steps_of(member)[0] for member in known if member.count("/") > 1}
+    parents = {member.split("/")[1] for member in known if member.count("/") > 1}
     for name, value in body.items():
-        members = {pointer_to([name]): value}
+        if value is None or ("/" not in name and f"/{name}" in known):
+            continue
         if name in parents and isinstance(value, dict):
-            members = {pointer_to([name, inner]): part for inner, part in value.items()}
-        for pointer, member in members.items():
-            if pointer not in known and member is not None:
-                yield pointer, member
+            members = ((pointer_to([name, inner]), part) for inner, part in value.items())
+            yield from ((at, part) for at, part in members if at not in known and part is not None)
+        else:
+            yield pointer_to([name]), value
 
 
 def _placed(markers: list[Marker], prefix: list[Block]) -> list[Mark]:

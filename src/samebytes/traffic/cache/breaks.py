@@ -1,10 +1,14 @@
 """Where one call's blocks leave another's, and how."""
 
+from itertools import compress, count
+from operator import itemgetter, ne
 from typing import NamedTuple
 
 from samebytes.traffic.cache.outlines import Block, Outline
 from samebytes.traffic.providers.common.api import ALL, LEVELS
 from samebytes.traffic.providers.common.cutters import ITEM
+
+_DIGEST = itemgetter(Block._fields.index("digest"))
 
 
 class Break(NamedTuple):
@@ -32,9 +36,8 @@ def break_between(old: Outline, new: Outline) -> Break | None:
         was, now = (
             [b for b in blocks if not b.pointer.startswith(hidden)] for blocks in (was, now)
         )
-    for index, (before, after) in enumerate(zip(was, now, strict=False)):
-        if before.digest != after.digest:
-            return Break(_kind(was[index:], now[index:]), before, after, index)
+    for index in compress(count(), map(ne, map(_DIGEST, was), map(_DIGEST, now))):
+        return Break(_kind(was[index:], now[index:]), was[index], now[index], index)
     # The hidden messages come after these, so a block more or less has moved them.
     if hidden and len(was) != len(now):
         shared = min(len(was), len(now))

@@ -80,7 +80,7 @@ class Sequel:
     verdict: str
     shared: int  # leading blocks
     # How many bytes of the first block that differs are shared too: at least, and at most.
-    shared_within: tuple[int, int]
+    shared_within: Callable[[], tuple[int, int]]
 
     def explained(self, readable: Callable[[], int], others_share: bool) -> CacheUse:
         """`readable` gives the blocks that the call could read from any entry of the log.
@@ -127,8 +127,8 @@ class Sequel:
     def _within(self) -> tuple[int, int]:
         """A cache that needs markers keeps part of a block only if one stands inside it."""
         if not self.earlier.needs_markers:
-            return self.shared_within
-        return 0, self.shared_within[1] if self._has_inner_mark else 0
+            return self.shared_within()
+        return 0, self.shared_within()[1] if self._has_inner_mark else 0
 
     @cached_property
     def _has_inner_mark(self) -> bool:

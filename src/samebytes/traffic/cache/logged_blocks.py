@@ -1,7 +1,7 @@
 """A logged call's blocks, from its body or from its record."""
 
 from samebytes.files.pointers import resolve
-from samebytes.traffic.cache.blocks import cut
+from samebytes.traffic.cache.blocks import MAX_MODEL_NAME, cut
 from samebytes.traffic.cache.outlines import Outline, restore
 from samebytes.traffic.cache.versions import API_BY_RULES, corrected
 from samebytes.traffic.exact_json import dump
@@ -31,4 +31,4 @@ def outline_of(call: Call, body: object, api: Api | None = None) -> Outline | No
         if str(resolve(call.blocks, "/rules")) in API_BY_RULES:
             raise BadBlocks("the record's blocks are damaged") from None
         return None
-    return corrected(outline, call.url, call.response_model)
+    return corrected(outline, call.url, (call.response_model or "")[:MAX_MODEL_NAME])

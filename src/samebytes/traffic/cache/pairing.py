@@ -8,7 +8,7 @@ import marshal
 from array import array
 from collections import OrderedDict, deque
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import xor
 from typing import Any, NamedTuple
 
@@ -39,13 +39,22 @@ class Recent:
         return self._entries.get(key)
 
     def update(self, entries: Mapping[Any, bytes]) -> None:
-        for key, data in entries.items():
-            if (old := self._entries.get(key)) != data:
-                self._room -= len(data) + _ENTRY_BYTES if old is None else len(data) - len(old)
-                self._entries[key] = data
-            self._entries.move_to_end(key)
+        for key in entries:
+            if (old := self._entries.pop(key, None)) is not None:
+                self._room += len(old) + _ENTRY_BYTES
+        self.keep(entries)
+
+    def keep(self, entries: Mapping[Any, bytes]) -> None:
+        """Like `update`, but a key that is known keeps its value."""
+        known, renew = self._entries, self._entries.move_to_end
+        for key in entries:
+            if key in known:
+                renew(key)
+            else:
+                known[key] = entries[key]
+                self._room -= len(entries[key]) + _ENTRY_BYTES
         while self._room < 0:
-            self._room += len(self._entries.popitem(last=False)[1]) + _ENTRY_BYTES
+            self._room += len(known.popitem(last=False)[1]) + _ENTRY_BYTES
 
 
 class Earlier(NamedTuple):
@@ -79,23 +88,30 @@ class Keys:
 
 
 class _Remembered(NamedTuple):
-    packed: bytes
+    number: int
+    call: SentPrompt
     keys: "array[int]"
     blocks: int
+    session: int | None
 
 
 class Memory:
     def __init__(self) -> None:
         self.texts = Recent(MAX_TEXT_BYTES)
-        self._sessions = Recent(MAX_SESSION_BYTES)
+        # A session's last call is one of `_calls`, and is packed when it leaves them.
+        self._sessions: dict[int, _Remembered] = {}
+        self._idle_sessions = Recent(MAX_SESSION_BYTES)
         self._calls: deque[_Remembered] = deque()
         self._count = 0
         self._blocks = 0
         self._holders: dict[int, int] = {}  # for each key, the calls that have it
 
     def earlier(self, keys: Keys, session: str | None) -> Earlier | None:
-        if session is not None and (packed := self._sessions.get(hash((session, keys.family)))):
-            return _unpacked(packed, "session")
+        if session is not None:
+            if last := self._sessions.get(key := hash((session, keys.family))):
+                return Earlier(last.number, last.call, "session")
+            if packed := self._idle_sessions.get(key):
+                return Earlier(*_unpacked(packed), "session")
         leading = [self._holders.get(key, 0) for key in keys.leading]
         continued = _in_most(self._holders.get(key, 0) for key in keys.of_history())
         candidates = self._with_fewest_messages(continued) if continued else leading[0]
@@ -103,7 +119,8 @@ class Memory:
             return None
         for sharing in leading:
             candidates = candidates & sharing or candidates
-        return _unpacked(self._latest(candidates).packed, "history" if continued else "prefix")
+        latest = self._latest(candidates)
+        return Earlier(latest.number, latest.call, "history" if continued else "prefix")
 
     def calls_sharing(self, keys: Keys, blocks: int) -> int:
         """How many of the remembered calls start with that many of a call's blocks."""
@@ -111,11 +128,12 @@ class Memory:
         return holders.bit_count()
 
     def remember(self, number: int, call: SentPrompt, call_keys: Keys, session: str | None) -> None:
-        packed, outline = _packed(number, call), call.outline
-        if session is not None:
-            self._sessions.update({hash((session, call_keys.family)): packed})
-        self.texts.update(outline.texts)
-        blocks = max(len(outline.prefix) + len(outline.rest), len(packed) // _LONG_BLOCK_BYTES)
+        outline = call.outline
+        self.texts.keep(outline.texts)
+        outline.texts = {}
+        all_blocks = outline.prefix + outline.rest
+        size = len("".join(chain.from_iterable(all_blocks))) + len(call.model or "")
+        blocks = max(len(all_blocks), size // _LONG_BLOCK_BYTES)
         while self._calls and (len(self._calls) >= MAX_CALLS or self._blocks + blocks > MAX_BLOCKS):
             self._forget_oldest()
         messages = call_keys.message_count
@@ -125,8 +143,11 @@ class Memory:
         bit = 1 << self._count % MAX_CALLS
         holders = self._holders
         for key in keys:
-            holders[key] = holders[key] | bit if key in holders else bit
-        self._calls.append(_Remembered(packed, array("q", keys), blocks))
+            holders[key] = holders.get(key, 0) | bit
+        session_key = None if session is None else hash((session, call_keys.family))
+        self._calls.append(_Remembered(number, call, array("q", keys), blocks, session_key))
+        if session_key is not None:
+            self._sessions[session_key] = self._calls[-1]
         self._count += 1
         self._blocks += blocks
 
@@ -134,6 +155,9 @@ class Memory:
         bit = 1 << (self._count - len(self._calls)) % MAX_CALLS
         oldest = self._calls.popleft()
         self._blocks -= oldest.blocks
+        if oldest.session is not None and self._sessions[oldest.session] is oldest:
+            del self._sessions[oldest.session]
+            self._idle_sessions.update({oldest.session: _packed(oldest.number, oldest.call)})
         for key in oldest.keys:
             if others := self._holders.pop(key) ^ bit:
                 self._holders[key] = others
@@ -170,14 +194,15 @@ def _packed(number: int, call: SentPrompt) -> bytes:
     """Small, and no work for the garbage collector. marshal takes only the built-in types."""
     outline, caching = call.outline, call.outline.caching
     columns = [list(zip(*blocks, strict=True)) for blocks in (outline.prefix, outline.rest)]
-    facts = caching and (*caching[:2], [mark[:] for mark in caching.marks], *caching[3:])
+    marks = [mark[:] for mark in caching.marks] if caching else []
+    facts = caching and (caching.model, caching.sizes, marks, *caching[3:])
     circumstances = call.host, call.time, tuple(call.tokens), call.model
     return marshal.dumps((number, outline.rules, columns, outline.held, facts, circumstances))
 
 
-def _unpacked(packed: bytes, by: str) -> Earlier:
+def _unpacked(packed: bytes) -> tuple[int, SentPrompt]:
     number, rules, columns, held, facts, (host, time, tokens, model) = marshal.loads(packed)
     prefix, rest = (list(map(new_block, zip(*each, strict=True))) for each in columns)
     caching = facts and Caching(facts[0], facts[1], list(map(Mark._make, facts[2])), *facts[3:])
     outline = Outline(rules, prefix, rest, held, caching=caching)
-    return Earlier(number, SentPrompt(outline, host, time, Tokens(*tokens), model), by)
+    return number, SentPrompt(outline, host, time, Tokens(*tokens), model)

@@ -10,7 +10,7 @@ from samebytes.files.printable import first_difference
 from samebytes.reference.errors import InputError
 from samebytes.traffic.cache.amounts import SentPrompt
 from samebytes.traffic.cache.block_differences import TextOf, changes_outside, inside
-from samebytes.traffic.cache.blocks import host_of
+from samebytes.traffic.cache.blocks import MAX_MODEL_NAME, host_of
 from samebytes.traffic.cache.breaks import Break, break_between
 from samebytes.traffic.cache.causes import CacheUse, Sequel, outcome_alone
 from samebytes.traffic.cache.digests import seen_value
@@ -21,6 +21,7 @@ from samebytes.traffic.cache.outlines import Outline
 from samebytes.traffic.cache.pairing import Earlier, Keys, Memory
 from samebytes.traffic.cache.versions import API_BY_RULES, comparable
 from samebytes.traffic.comparing.differences import Difference
+from samebytes.traffic.exact_json import dump
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
 from samebytes.traffic.providers import Tokens, counts_in, model_in_url
@@ -77,8 +78,9 @@ class CacheWatch:
             reason = "no-rules" if call.has_true_body else call.altered or "no-body"
             return {"verdict": "unknown", "reason": reason}, None
         model = outline.caching.model if outline.caching else model_in_url(call.url)
+        model = (model or call.response_model or "")[:MAX_MODEL_NAME]
         time = call.time.timestamp() if call.time else None
-        sent = SentPrompt(outline, host_of(call.url), time, tokens, model or call.response_model)
+        sent = SentPrompt(outline, host_of(call.url), time, tokens, model)
         keys, session = Keys(outline), "" if self._consecutive else call.session or None
         earlier = self._memory.earlier(keys, session)
         judged = (
@@ -118,7 +120,7 @@ class CacheWatch:
             earlier.call._replace(outline=old),
             row["verdict"],
             shared,
-            _shared_within(broken, new, text_of),
+            partial(_shared_within, broken, new, text_of),
         )
         # A third call may share the next block, or more of it than the earlier call does.
         others_share = self._memory.calls_sharing(keys, shared + 1) > 0 or (
@@ -134,7 +136,7 @@ class CacheWatch:
                 return next(inside(broken.old, broken.new, text_of, body), whole)
             if self._show_text and (text := text_of(broken.block.digest)):
                 side = "old" if broken.kind == "removed" else "new"
-                return whole._replace(**{side: seen_value(text)})
+                return whole._replace(**{side: seen_value(broken.block, text)})
         return whole
 
 
@@ -158,6 +160,8 @@ def _shared_within(broken: Break | None, new: Outline, text_of: TextOf) -> tuple
         return 0, 0
     was, now = text_of(broken.old.digest), text_of(broken.new.digest)
     if was and now and broken.kind == "changed" and broken.level != "tools":
-        return (first_difference(was, now),) * 2
+        with suppress(InputError):  # nested too deeply to look inside
+            values = seen_value(broken.old, was), seen_value(broken.new, now)
+            return (first_difference(*map(dump, values)),) * 2
     sizes = new.caching.sizes[broken.shared : broken.shared + 1] if new.caching else []
     return 0, sum(filter(None, sizes))

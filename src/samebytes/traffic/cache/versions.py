@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from samebytes.files.pointers import steps_of
 from samebytes.traffic.cache.blocks import cut
-from samebytes.traffic.cache.digests import measured
+from samebytes.traffic.cache.digests import digest_of
 from samebytes.traffic.cache.outlines import UNSEEN, Block, Outline
 from samebytes.traffic.providers import APIS, model_in_url
 from samebytes.traffic.providers.common.api import HARMLESS, Api
@@ -85,5 +85,5 @@ def _named_by_url(api: Api, block: Block, url: str | None) -> Block:
         return block
     path = urlsplit(url).path
     spellings = (path, path.rpartition("/")[0], path.rpartition(":")[0], model)
-    *old, new = (measured(api, block.level, block.tag, spelling)[0] for spelling in spellings)
+    *old, new = (digest_of(api, block.level, block.tag, spelling) for spelling in spellings)
     return block._replace(digest=new) if block.digest in old else block

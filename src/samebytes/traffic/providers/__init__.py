@@ -28,6 +28,7 @@ _RETRY_HEADERS = {api.retry_header for api in APIS.values()}
 # For a message about an object that has none of them.
 USUAL_BODY_MEMBERS = "model, messages, input or contents"
 _UNNAMED_MODEL = "stand-in"
+_MAX_PATH = 8192  # the patterns look at its end, and would be slow on megabytes
 _CACHES = [cache for api in APIS.values() for cache in api.caches]
 LOWEST_MINIMUM = min(cache.minimum for cache in _CACHES if cache.minimum)
 
@@ -129,4 +130,4 @@ def _count(value: object) -> int | None:
 
 def _path_of(url: str | None) -> str:
     """With its host, which no pattern minds."""
-    return (url or "").partition("?")[0].rstrip("/")
+    return (url or "").partition("?")[0].rstrip("/")[-_MAX_PATH:]

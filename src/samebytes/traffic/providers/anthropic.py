@@ -18,6 +18,7 @@ from samebytes.traffic.providers.common.caching import (
 from samebytes.traffic.providers.common.cutters import (
     ITEM,
     REPLY,
+    TURN,
     Cutter,
     Piece,
     each,
@@ -41,6 +42,8 @@ _ROLE_AND_CONTENT = {"role", "content"}
 _TURN_SETTINGS = {"clear_at": "never", "output_config": {}}
 _BILLING = "x-anthropic-billing-header:"
 _MEDIUM_BY_DEFAULT = re.compile(r"(opus|haiku)-5[-.]5(?!\d)")
+_LEADING = ("tools", "system")
+_THOUGHTS = ("thinking", "redacted_thinking")
 _RUNS = ("tool_use", "tool_result")  # adjacent blocks of one of these share a position
 
 _CLAUDE = ModelCache(
@@ -72,24 +75,22 @@ def _text_blocks(pointer: str, value: Any) -> Iterator[Piece]:
         yield place, ITEM, _as_block(block)
 
 
-def _content_blocks(pointer: str, messages: Any) -> Iterator[Piece]:
+def _content_blocks(place: str, message: Any) -> Iterator[Piece]:
     """Each block carries its role and nothing else of its turn, so split turns equal one."""
-    for place, message in items_of(pointer, messages):
-        if type(message) is not dict:
-            yield place, ITEM, message
-            continue
-        role, content = message.get("role"), message.get("content")
-        tag = REPLY if role == "assistant" else ITEM
-        if role == "system":
-            for name, default in _TURN_SETTINGS.items():
-                if message.get(name) not in (None, default):
-                    yield f"{place}/{name}", name, message[name]
-        if type(content) is list:
-            for index, block in enumerate(content):
-                block = block if type(block) is dict else _as_block(block)
-                yield f"{place}/content/{index}", tag, {**block, "role": role}
-        else:
-            yield f"{place}/content", tag, {**_as_block(content), "role": role}
+    if type(message) is not dict:
+        yield place, ITEM, message
+        return
+    role, content = message.get("role"), message.get("content")
+    tag = REPLY if role == "assistant" else ITEM
+    if role == "system":
+        for name, default in _TURN_SETTINGS.items():
+            if message.get(name) not in (None, default):
+                yield f"{place}/{name}", name, message[name]
+    if type(content) is list:
+        for index, block in enumerate(content):
+            yield f"{place}/content/{index}", tag, {**_as_block(block), "role": role}
+    else:
+        yield f"{place}/content", tag, {**_as_block(content), "role": role}
 
 
 def _beside_content(pointer: str, messages: Any) -> Iterator[Piece]:
@@ -106,14 +107,16 @@ def _whether(tag: str, member: str, value: object) -> Cutter:
     """A setting that is on when any content block has this member. It points at the first."""
 
     def search(blocks: list[Any], depth: int) -> str | None:
-        for index, block in enumerate(blocks):
+        for block in blocks:
             if type(block) is not dict:
                 continue
-            if block.get(member) == value:
-                return f"/{index}"
-            inner = block.get("content")
-            if type(inner) is list and depth and (path := search(inner, depth - 1)):
-                return f"/{index}/content{path}"
+            path: str | None = None
+            if member in block and block[member] == value:
+                path = ""
+            elif "content" in block and type(inner := block["content"]) is list and depth:
+                path = (found := search(inner, depth - 1)) and f"/content{found}"
+            if path is not None:
+                return f"/{blocks.index(block)}{path}"
         return None
 
     def cutter(pointer: str, messages: Any) -> Iterator[Piece]:
@@ -152,39 +155,39 @@ def _billing_block(body: Body, host: str | None) -> list[str]:
 def _wishes(body: Body, _host: str | None) -> Wishes:
     markers = []
     position, run, last = 0, None, None
-    for holder, turn, blocks in _lists_of_blocks(body):
-        for index, block in enumerate(blocks if type(blocks) is list else [blocks]):
+    messages = body["messages"] if type(body.get("messages")) is list else []
+    # The tools and the system prompt are walked as two more messages, at -2 and -1.
+    leading = [{"content": body.get(name) or []} for name in _LEADING]
+    for number, turn in enumerate(leading + messages, -len(leading)):
+        blocks = turn.get("content") if type(turn) is dict else []
+        for index, block in enumerate(blocks) if type(blocks) is list else [(None, blocks)]:
             if type(block) is not dict:
                 block = _as_block(block)
             kind = block.get("type")
-            position += kind != run or kind not in _RUNS
+            if kind != run or kind not in _RUNS:
+                position += 1
             run = kind
-            is_eligible = kind not in ("thinking", "redacted_thinking") and block.get("text") != ""
-            if is_eligible:
-                last = holder, index, blocks, position
-            if "cache_control" in block or type(block.get("content")) is list:
-                marker = Marker(_pointer(holder, index, blocks), position, counts=is_eligible)
-                markers += _marked(block, marker)
-                parts = turns.objects_in(block.get("content"))
+            if is_eligible := kind not in _THOUGHTS and block.get("text") != "":
+                last = number, index, position
+            if "cache_control" in block:
+                markers += _marked(
+                    block, Marker(_place(number, index), position, counts=is_eligible)
+                )
+            if "content" in block and type(parts := block["content"]) is list:
                 for part in parts:
-                    markers += _marked(part, marker._replace(is_inner=part is not parts[-1]))
-        if "cache_control" in turn:
-            markers += _marked(turn, Marker(_pointer(holder, 0, blocks), position, counts=False))
+                    if type(part) is dict and "cache_control" in part:
+                        marker = Marker(_place(number, index), position)
+                        markers += _marked(part, marker._replace(is_inner=part is not parts[-1]))
+        if blocks and "cache_control" in turn:
+            markers += _marked(turn, Marker(_place(number, index), position, counts=False))
     if last:
-        markers += _marked(body, Marker(_pointer(*last[:3]), last[3]))
+        markers += _marked(body, Marker(_place(*last[:2]), last[2]))
     return Wishes(markers)
 
 
-def _lists_of_blocks(body: Body) -> Iterator[tuple[str, Body, Any]]:
-    """The pointer of each, the message that holds it, and itself or the string that is for it."""
-    for name in ("tools", "system"):
-        yield f"/{name}", {}, body.get(name) or []
-    for place, turn in turns.objects_at("/messages", body.get("messages")):
-        yield f"{place}/content", turn, turn.get("content")
-
-
-def _pointer(holder: str, index: int, blocks: Any) -> str:
-    return f"{holder}/{index}" if type(blocks) is list else holder
+def _place(message: int, index: int | None) -> str:
+    holder = f"/{_LEADING[message]}" if message < 0 else f"/messages/{message}/content"
+    return holder if index is None else f"{holder}/{index}"
 
 
 def _marked(holder: Body, marker: Marker) -> list[Marker]:
@@ -258,10 +261,11 @@ MESSAGES = Api(
         ("messages", "/messages", _whether("images", "type", "image")),
         ("messages", "/output_format", setting),
         ("messages", "/context_management", setting),
-        ("messages", "/messages", _content_blocks),
+        ("messages", "/messages", each(tag=TURN)),
         (HARMLESS, "/tools", each(is_deferred)),
         (UNKNOWN, "/messages", _beside_content),
     ),
+    parts=_content_blocks,
     harmless=names(
         "max_tokens temperature top_p top_k stop_sequences stream metadata container diagnostics"
     ),

@@ -17,7 +17,7 @@ from samebytes.traffic.providers import anthropic
 from samebytes.traffic.providers.common import turns
 from samebytes.traffic.providers.common.api import Api, Body, names, zeros
 from samebytes.traffic.providers.common.caching import Marker, Wishes, seconds_in
-from samebytes.traffic.providers.common.cutters import Cutter, Piece, each, setting
+from samebytes.traffic.providers.common.cutters import TURN, Cutter, Piece, each, setting
 from samebytes.traffic.providers.common.wire import (
     DUMMY_KEY,
     REPLY_TEXT,
@@ -199,8 +199,9 @@ CONVERSE = Api(
         ("system", "/system", _but_checkpoints(each())),
         ("messages", "/toolConfig/toolChoice", setting),
         ("messages", "/additionalModelRequestFields/thinking", setting),
-        ("messages", "/messages", _but_checkpoints(turns.parts_with_roles)),
+        ("messages", "/messages", each(tag=TURN)),
     ),
+    parts=_but_checkpoints(turns.parts_with_roles),
     harmless=names("inferenceConfig requestMetadata additionalModelResponseFieldPaths"),
     markers=names("cachePoint cache_control"),
     in_order=names("json input"),

@@ -8,7 +8,7 @@ from typing import Any
 from samebytes.traffic.providers.common import turns
 from samebytes.traffic.providers.common.api import ALL, HARMLESS, UNKNOWN, Api, Body, names, zeros
 from samebytes.traffic.providers.common.caching import ModelCache
-from samebytes.traffic.providers.common.cutters import ITEM, Cutter, Piece, each, setting
+from samebytes.traffic.providers.common.cutters import ITEM, TURN, Cutter, Piece, each, setting
 from samebytes.traffic.providers.common.wire import (
     DUMMY_KEY,
     REPLY_TEXT,
@@ -122,10 +122,11 @@ GEMINI = Api(
         ("model", "/model", setting),
         ("tools", "/tools", _tools),
         *(("system", f"/{name}", _instruction) for name in _both("systemInstruction")),
-        ("messages", "/contents", partial(turns.parts_with_roles, member="parts", replier="model")),
+        ("messages", "/contents", each(tag=TURN)),
         *((HARMLESS, f"/{name}", _options(True)) for name in _both("generationConfig")),
         *((UNKNOWN, f"/{name}", _options(False)) for name in _both("generationConfig")),
     ),
+    parts=partial(turns.parts_with_roles, member="parts", replier="model"),
     harmless=names("safetySettings safety_settings labels"),
     markers=frozenset(),
     in_order=names("parameters parametersJsonSchema args responseSchema responseJsonSchema"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from samebytes.traffic.providers.common.caching import ModelCache, Wishes
-from samebytes.traffic.providers.common.cutters import Cutter
+from samebytes.traffic.providers.common.cutters import Cutter, each
 from samebytes.traffic.providers.common.wire import Endpoint, Framing, Replier
 
 LEVELS = ("model", "tools", "system", "messages")
@@ -41,6 +41,7 @@ class Api:
 
     # Blocks
     layout: tuple[tuple[str, str, Cutter], ...]  # level, pointer and cutter, in rendering order
+    parts: Cutter = field(default=each())  # of one turn
     harmless: frozenset[str]
     markers: frozenset[str]
     in_order: frozenset[str]  # members that the model reads in the order sent

@@ -6,6 +6,7 @@ from typing import Any
 # A block's tag. A setting is tagged with its own name instead.
 ITEM = "item"
 REPLY = "reply"  # an item that the model wrote
+TURN = "turn"  # not yet a block: the API's `parts` cuts it further
 
 Piece = tuple[str, str, Any]  # pointer, tag, value
 Cutter = Callable[[str, Any], Iterator[Piece]]  # takes a member's pointer and value
@@ -25,11 +26,15 @@ def named(tag: str) -> Cutter:
     return cutter
 
 
-def each(where: Test = lambda _: True, tag: str = ITEM) -> Cutter:
+def each(where: Test | None = None, tag: str = ITEM) -> Cutter:
     def cutter(pointer: str, value: Any) -> Iterator[Piece]:
-        for place, item in items_of(pointer, value):
-            if where(item if isinstance(item, dict) else {}):
-                yield place, tag, item
+        if type(value) is not list:
+            if value is not None and (not where or where(value if type(value) is dict else {})):
+                yield pointer, tag, value
+            return
+        for index, item in enumerate(value):
+            if not where or where(item if type(item) is dict else {}):
+                yield f"{pointer}/{index}", tag, item
 
     return cutter
 

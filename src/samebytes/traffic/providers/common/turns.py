@@ -17,21 +17,16 @@ def text_parts(_holder: Body, text: str) -> list[Body]:
 
 
 def parts_with_roles(
-    pointer: str, turns: Any, member: str = "content", replier: str = "assistant"
+    pointer: str, turn: Any, member: str = "content", replier: str = "assistant"
 ) -> Iterator[Piece]:
     """Each part carries its role and nothing else of its turn, so split turns equal one."""
-    for place, turn in items_of(pointer, turns):
-        if type(turn) is not dict:
-            yield place, ITEM, turn
-            continue
-        role = turn.get("role") or "user"
-        tag = REPLY if role == replier else ITEM
-        for part_place, part in items_of(f"{place}/{member}", turn.get(member)):
-            yield (
-                part_place,
-                tag,
-                {**(part if type(part) is dict else {"text": part}), "role": role},
-            )
+    if type(turn) is not dict:
+        yield pointer, ITEM, turn
+        return
+    role = turn.get("role") or "user"
+    tag = REPLY if role == replier else ITEM
+    for place, part in items_of(f"{pointer}/{member}", turn.get(member)):
+        yield place, tag, {**(part if type(part) is dict else {"text": part}), "role": role}
 
 
 def is_deferred(tool: Body) -> bool:
@@ -39,9 +34,12 @@ def is_deferred(tool: Body) -> bool:
 
 
 def has_typed_turns(body: Body) -> bool:
-    turns = objects_in(body.get("messages"))
-    parts = (part for turn in turns for part in objects_in(turn.get("content")))
-    return "messages" in body and all("type" in part for part in parts)
+    for turn in objects_in(body.get("messages")):
+        if type(parts := turn.get("content")) is list:
+            for part in parts:
+                if type(part) is dict and "type" not in part:
+                    return False
+    return "messages" in body
 
 
 def model_named(body: Body) -> str:
