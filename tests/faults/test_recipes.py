@@ -90,8 +90,8 @@ def test_adapters_of_the_scoreboard(command, name):
         b64decode(answer["result"]) if "result" in answer else REFUSED
         for answer in map(json.loads, answers.splitlines())
     )
-    # One each: ksort's comparison is not transitive, and JSON::PP pairs surrogates that stand apart.
-    assert len(unexplained) <= 1
+    # Not modelled: ksort's cycles, and JSON::PP's long floats and surrogates that stand apart.
+    assert len(unexplained) <= 2
     assert_is_recipe(named, name)
 
 

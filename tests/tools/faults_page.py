@@ -16,15 +16,15 @@ INTRODUCTION = """\
 
 `check`, `fuzz` and `verify` name the faults on this page when they reproduce a wrong answer
 exactly, from its bytes or its hash. They name the fewest that do, and count right answers as
-evidence against a fault. Any other wrong answer gets no cause, since a wrong cause is worse than none.
+evidence against a fault. Any other wrong answer gets no cause.
 
 A fault's origin is a library in which we saw it, a public report, or "hypothetical": a mistake that
 is easy to make but that we have not met. Reproducing an answer is not always enough:
 
 - A fault is not named if over a fifth of the answers that it bears on stay unexplained (over half,
   when those are three or fewer). For a hypothetical fault the limit is a tenth.
-- Where several faults fit equally, the commonest is named. But none is if it would be a hypothetical
-  one, if the answers are all refusals, or if more than two faults give the same order of members.
+- Where several faults fit equally, the commonest is named. None is named if that one is
+  hypothetical, if the answers are all refusals, or if over two faults give one order of members.
 - A refusal gets a cause only in an implementation that is seen to accept something.
 
 A fault's name never changes. Its scope says what it breaks:

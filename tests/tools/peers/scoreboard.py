@@ -15,9 +15,11 @@ PAGE = HERE.parents[2] / "docs" / "scoreboard.md"
 START = "<!-- Written by tests/tools/peers/scoreboard.py, from here -->"
 END = "<!-- to here. -->"
 
+SAMEBYTES = (sys.executable, "-m", "samebytes")
+
 
 def samebytes(*arguments):
-    done = subprocess.run([sys.executable, "-m", "samebytes", *arguments], stdout=subprocess.PIPE)
+    done = subprocess.run([*SAMEBYTES, *arguments], stdout=subprocess.PIPE)
     if done.returncode not in (0, 1) or not done.stdout:
         sys.exit(f"samebytes {shlex.join(map(str, arguments))} failed")
     return json.loads(done.stdout)
@@ -27,7 +29,12 @@ def checked(peer, folder):
     """The peer with its toolchain's version, and its report under the package's name."""
     built = build(peer, folder)
     print(f"samebytes check {shlex.join(built.target)}", file=sys.stderr)
-    report = samebytes("check", "--json", *built.target)
+    with built.server:
+        report = samebytes("check", "--json", *built.target)
+        if "first_run" in peer:
+            hashing = [sys.executable, HERE / "hashing.py", *built.target[1:]]
+            hashed = samebytes("check", "--json", "--skip", "probes/*", "--", *hashing)
+            peer = peer | {"from_hashes": hashed["results"]}
     version = peer.get("version", built.toolchain)
     report["implementation"] = {"name": peer["name"], "version": version}
     return peer | {"toolchain": built.toolchain}, report
@@ -51,14 +58,28 @@ def measure(work):
     return scores, missing
 
 
+def check_insika(checkout):
+    """Prints the report, and stops unless the checkout conforms."""
+    if checkout is None:
+        print("Not run: insika, because --insika names no checkout.")
+        return
+    if not (checkout / "lib/insika/prefix_fingerprint.rb").is_file():
+        sys.exit(f"{checkout} has no lib/insika/prefix_fingerprint.rb")
+    adapter = ["ruby", HERE / "ruby/insika.rb", checkout]
+    if subprocess.run([*SAMEBYTES, "check", "--", *adapter]).returncode:
+        sys.exit(f"{checkout} does not conform; the spec claims the bytes of insika 0.3.0 alone")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="build here, to fuzz afterwards")
-    keep = parser.parse_args().keep
+    parser.add_argument("--insika", type=Path, metavar="DIR", help="check this checkout of insika")
+    options = parser.parse_args()
+    check_insika(options.insika)
     before, rest = PAGE.read_text(encoding="utf-8").split(START)
     _, after = rest.split(END)
     with tempfile.TemporaryDirectory() as temporary:
-        scores, missing = measure((keep or Path(temporary)).resolve())
+        scores, missing = measure((options.keep or Path(temporary)).resolve())
     page = f"{before}{START}\n\n{sections(scores, missing)}\n\n{END}{after}"
     PAGE.write_bytes(page.encode())
     for title, why in missing.items():

@@ -18,6 +18,11 @@ class Score(NamedTuple):
         return self.row["name"] + ("" if self.peer["claims_rfc8785"] else " †")
 
     @property
+    def is_late(self):
+        """Whether it was measured before the catalogue knew it."""
+        return "first_run" in self.peer
+
+    @property
     def failures(self):
         return [failure for group in self.row["groups"].values() for failure in group["failures"]]
 
@@ -53,13 +58,18 @@ def explained(scores):
     )
 
 
-def by_group(scores):
-    def cell(group):
-        tally = f"{group['passed']}/{group['total']}"
-        return f"**{tally}**" if group["failures"] else tally
+def first_runs(scores):
+    def share(named, wrong):
+        return f"{named} of {wrong} ({100 * named // wrong}%)"
 
-    rows = [[score.title, *map(cell, score.row["groups"].values())] for score in scores]
-    return marked_up_table([["Library", *scores[0].row["groups"]], *rows])
+    def fitted(score):
+        wrong = [result for result in score.peer["from_hashes"] if result["verdict"] != "pass"]
+        return sum(bool(result["faults"]) for result in wrong), len(wrong)
+
+    rows = [(s.row["name"], *s.peer["first_run"], *fitted(s)) for s in scores if s.is_late]
+    rows.append(("All", *(sum(row[column] for row in rows) for column in range(1, 5))))
+    cells = [[name, share(*counts[:2]), share(*counts[2:])] for name, *counts in rows]
+    return marked_up_table([["Library", "First run", "Fitted"], *cells])
 
 
 def by_cause(scores):
@@ -83,9 +93,12 @@ def sections(scores, missing):
         overview(scores),
         *(f"Not run: {title}, because {why}." for title, why in missing.items()),
         explained(scores),
-        "## By group",
-        "Vectors passed, of those run.",
-        by_group(scores),
+        "That share is fitted: the catalogue was written from these libraries.",
+        "## Failures explained at first sight",
+        "Wrong answers that got a cause from hashes alone. The first run is that of samebytes 1.0"
+        " and suite 1.0.0, which had not met these libraries, so it is the figure to expect"
+        " of a library that is not listed. The fitted one is today's, with their faults added.",
+        first_runs(scores),
         "## Causes",
         "With the number of vectors that each spoils. [Known faults](faults.md) has the fixes.",
         by_cause(scores),

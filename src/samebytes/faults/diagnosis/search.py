@@ -168,7 +168,7 @@ def _climb(case: Evidence, held: Names) -> Iterator[Names]:
         written = case.perform(model_with(names))
         if not isinstance(written, bytes):
             return -1, b""
-        agreed = len(commonprefix([written, case.outcome]))
+        agreed = len(commonprefix([written, case.outcome]))  # noqa: RUF071 (bytes, not paths)
         return agreed, written[agreed : agreed + 3]
 
     places = {held: place(held)}

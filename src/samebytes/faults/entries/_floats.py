@@ -143,7 +143,7 @@ def perl_string(spelling: str, usual: str | None) -> str | None:
     """JSON::PP keeps a long integer as text, and takes a float for text if adding 0 respells it."""
     if is_integer(spelling):
         return f'"{spelling}"' if len(spelling) > 20 else usual
-    if 2**53 <= abs(double := float(spelling)) < 2**63 and perl_integer(spelling) is None:
+    if 2**53 <= abs(double := float(spelling)) < 2**62 and perl_integer(spelling) is None:
         return f'"{double:.15g}"'
     return usual
 
