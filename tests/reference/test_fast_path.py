@@ -81,7 +81,7 @@ def test_both_sides_of_every_power_of_ten_and_two(sign):
     assert_agree(numbers)  # in bulk
     assert_agree([None, *numbers])  # one by one
     for number in numbers:  # and with no other to make the value unusual
-        assert_agree([number])
+        assert_agree({"at the top": number} if sign > 0 else [number])
 
 
 def test_every_character_in_a_name_and_a_value():
@@ -136,3 +136,5 @@ def test_the_callers_value_is_left_alone():
     before = copy.deepcopy(value)
     _fast.canonicalize(value)
     assert repr(value) == repr(before)
+    _fast.canonicalize(settings := {"temperature": 1.0})
+    assert repr(settings) == "{'temperature': 1.0}"

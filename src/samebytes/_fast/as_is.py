@@ -20,7 +20,7 @@ _POINT_ZERO = re.compile(rb"\.0(?=[,\]}])(?<! \d\.0)(?!, )")
 _HIGH, _ABOVE = b"\xee\xef", b"\xf0\xf1\xf2\xf3\xf4"
 
 
-def write(value: object, likely_size: int = 0) -> codec.Utf8 | None:
+def write(value: object) -> codec.Utf8 | None:
     """The canonical form, or None if the value may need stand-ins."""
     if not _COLLECTOR_SHOWS_ALL or (found := _survey(value)) is None:
         return None
@@ -33,12 +33,27 @@ def write(value: object, likely_size: int = 0) -> codec.Utf8 | None:
             if not number.is_integer() or (number == 0 and math.copysign(1, number) < 0):
                 return None
             whole_floats += 1
-    written: codec.Utf8 = codec.write(value, True, likely_size or items * _USUAL_ITEM_BYTES)
+    written: codec.Utf8 = codec.write(value, True, items * _USUAL_ITEM_BYTES)
     if whole_floats:
         written, cuts = _POINT_ZERO.subn(b"", written)
         if cuts != whole_floats:  # one was inside a string
             return None
-    return written if written.isascii() or _order_is_certain(written) else None
+    return written if _order_is_certain(written) else None
+
+
+def write_parsed(value: object, likely_size: int) -> codec.Utf8 | None:
+    """The same for a value from `codec.read`, whose types and floats need no look."""
+    level = [value]
+    for _ in range(MAX_DEPTH if _COLLECTOR_SHOWS_ALL else 0):
+        if len(level) > _WIDEST_LEVEL:
+            return None
+        for item in level:
+            if type(item) is int and abs(item) > codec.EXACT_INTEGERS:
+                return None
+        if not (level := get_referents(*level)):
+            written = codec.write(value, True, likely_size)
+            return written if _order_is_certain(written) else None
+    return None
 
 
 def _survey(value: object) -> tuple[list[Any], int] | None:
@@ -57,7 +72,7 @@ def _survey(value: object) -> tuple[list[Any], int] | None:
 
 
 def _order_is_certain(written: codec.Utf8) -> bool:
-    if not any(map(written.__contains__, _ABOVE)):
+    if written.isascii() or not any(map(written.__contains__, _ABOVE)):
         return True
     for first_byte in _HIGH:
         start = 0

@@ -1,7 +1,6 @@
 """msgspec, and what has to be known about it."""
 
 import re
-from contextlib import suppress
 from typing import Any
 
 from msgspec import json
@@ -15,7 +14,7 @@ _SPARE_BYTES = 64  # msgspec asks for a little more room than it fills
 _WRITERS = {False: json.Encoder().encode_into, True: json.Encoder(order="sorted").encode_into}
 
 
-class _ManyFloats(Exception):
+class _UnusualFloatsError(Exception):
     pass
 
 
@@ -41,22 +40,28 @@ def spells_rightly(number: float) -> bool:
     return not number.is_integer() and (1e-5 <= size < EXACT_INTEGERS or size < 1e-6)
 
 
+def as_int_if_whole(number: float) -> int | float:
+    return int(number) if number.is_integer() and abs(number) < EXACT_INTEGERS else number
+
+
 def read(text: bytes) -> tuple[Any, int | None]:
-    """The value; and, if it has few floats, the text's length with those as msgspec writes them."""
+    """The value, and the text's length with its floats in their canonical form.
+
+    The length is None unless the floats are few, and ready to be written as they are.
+    """
     growth: list[int] = []
 
     def read_float(spelling: str) -> int | float:
-        if len(growth) == _MOST_FLOATS:
-            raise _ManyFloats
-        number = float(spelling)
-        if number.is_integer() and abs(number) < EXACT_INTEGERS:
-            number = int(number)
-        growth.append(len(write(number)) - len(spelling))
+        number = as_int_if_whole(float(spelling))
+        if len(growth) == _MOST_FLOATS or (type(number) is float and not spells_rightly(number)):
+            raise _UnusualFloatsError
+        growth.append(len(json.encode(number)) - len(spelling))
         return number
 
-    with suppress(_ManyFloats):
+    try:
         return json.Decoder(float_hook=read_float).decode(text), len(text.rstrip()) + sum(growth)
-    return json.decode(text), None
+    except _UnusualFloatsError:
+        return json.decode(text), None
 
 
 def kept_every_member(text: Utf8, written: Utf8) -> bool:

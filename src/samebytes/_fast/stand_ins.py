@@ -14,6 +14,7 @@ from samebytes.reference.parse import MAX_DEPTH
 
 # ECMAScript writes these magnitudes in full, and msgspec with an exponent.
 _SPELLED_IN_FULL = re.compile(rb"e(?:-6|\+1[6-9]|\+20),")
+_WITHOUT_SIGN = re.compile(rb"e(?!-)")
 _BULK_LENGTH = 16
 # msgspec's quicksort takes quadratic time on names in an unlucky order.
 _MOST_NAMES = 1000
@@ -102,8 +103,8 @@ def _other(value: object, depth: int, objects: list[dict[str, Any]]) -> object:
     elif type(value) is float:
         if codec.spells_rightly(value):
             return value
-        if value.is_integer() and abs(value) < EXACT_INTEGERS:
-            return int(value)
+        if (whole := codec.as_int_if_whole(value)) is not value:
+            return whole
     elif value is None or type(value) is bool:
         return value
     elif type(value) is tuple:
@@ -117,8 +118,7 @@ def _floats(value: list[float], depth: int) -> object:
     if b"n" in text:  # null, for NaN or infinity
         return _by_reference(value, depth)
     text = text.replace(b".0,", b",").replace(b"-0,", b"0,")
-    if b"e" in text:
-        text = text.replace(b"e", b"e+").replace(b"+-", b"-")
+    text = _WITHOUT_SIGN.sub(b"e+", text)
     pieces, done = [b"["], 0
     for exponent in _SPELLED_IN_FULL.finditer(text):
         start, end = text.rfind(b",", 0, exponent.start()) + 1, exponent.end() - 1
