@@ -128,7 +128,7 @@ LAUGHS = "".join(f"  k{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]\n" for n i
         (f"- k0: &a0 {SECRET}\n{LAUGHS}", "aliases that stand for"),
         ("- &a [*a]\n", "an alias of nothing"),
         ("- " + "[" * 300 + "]" * 300, "nesting past 200"),
-        ("- [" + "1," * 100_001 + "]", "more than 100,000 values"),
+        ("- [" + "1," * 1000 + "]", "more than the 1,000 values"),
         ("- {request: {}, request: {}}\n", "repeats"),
         ("- {<<: {request: {}}}\n", "merges"),
         (f'- "{SECRET}\n', "not YAML"),
@@ -138,11 +138,19 @@ LAUGHS = "".join(f"  k{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]\n" for n i
     ],
     ids=lambda value: value[:12],
 )
-def test_bad_yaml_gets_one_line(read, entry, why):
+def test_bad_yaml_gets_one_line(read, monkeypatch, entry, why):
+    monkeypatch.setattr(yaml_entries, "MAX_NODES", 1000)
     calls, [complaint] = read(f"interactions:\n{entry}")
     assert not calls
     assert why in complaint
     assert SECRET not in complaint
+
+
+def test_entries_past_the_limit_are_refused(read, monkeypatch):
+    monkeypatch.setattr(yaml_entries, "MAX_ENTRIES", 3)
+    calls, [complaint] = read(yaml.safe_dump({"interactions": vcrpy()["interactions"] * 2}))
+    assert len(calls) == 1
+    assert "more than the 3 entries" in complaint
 
 
 def test_a_torn_cassette_gives_what_it_has(read):

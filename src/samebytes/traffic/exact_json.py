@@ -14,7 +14,7 @@ from typing import Any
 
 import msgspec
 
-from samebytes._fast import dumps, kept_every_member
+from samebytes._fast.codec import dumps, kept_every_member
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 

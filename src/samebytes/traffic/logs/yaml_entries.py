@@ -5,6 +5,7 @@ memory is spent. A scalar stays text, or is bytes if it is tagged as binary.
 """
 
 from collections.abc import Collection, Iterator
+from itertools import count
 from typing import Any
 
 import yaml
@@ -13,7 +14,9 @@ from samebytes.reference.parse import MAX_DEPTH, MAX_TEXT_BYTES
 from samebytes.traffic.logs.exchanges import from_base64
 from samebytes.traffic.logs.json_texts import Found, Unreadable
 
-MAX_NODES_AN_ENTRY = 100_000
+# Each is a few seconds' work.
+MAX_NODES = 2_000_000
+MAX_ENTRIES = 50_000
 # What aliases stand for, over the bytes read so far.
 MAX_ALIASED = 16
 _NODE_WEIGHT = 16
@@ -46,7 +49,7 @@ class _Builder:
         self._events: Iterator[Any] = yaml.parse(self, _LOADER)
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._bytes = self._weight = self._aliased = 0
-        self._bytes_left, self._nodes_left = MAX_TEXT_BYTES, MAX_NODES_AN_ENTRY
+        self._bytes_left, self._nodes_left = MAX_TEXT_BYTES, MAX_NODES
 
     def read(self, _size: int = -1) -> bytes:
         """For the parser, which takes a piece of any size."""
@@ -58,6 +61,7 @@ class _Builder:
         return chunk
 
     def entries(self, lists: Collection[str]) -> Iterator[Found]:
+        numbers = count(1)
         for event in self._events:
             if not isinstance(event, yaml.MappingStartEvent):
                 self._value(event, 0)
@@ -67,8 +71,10 @@ class _Builder:
                     self._value(start, 1)
                     continue
                 for first in self._until_end():
+                    if next(numbers) > MAX_ENTRIES:
+                        raise _Refused(f"more than the {MAX_ENTRIES:,} entries that YAML may hold")
                     yield Found(first.start_mark.line + 1, self._value(first, 2), "")
-                    self._bytes_left, self._nodes_left = MAX_TEXT_BYTES, MAX_NODES_AN_ENTRY
+                    self._bytes_left = MAX_TEXT_BYTES
 
     def _until_end(self) -> Iterator[Any]:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
@@ -90,7 +96,7 @@ class _Builder:
         self.line = event.start_mark.line + 1
         self._nodes_left -= 1
         if self._nodes_left < 0:
-            raise _Refused(f"an entry of more than {MAX_NODES_AN_ENTRY:,} values")
+            raise _Refused(f"more than the {MAX_NODES:,} values that a YAML file may hold")
         if depth > MAX_DEPTH:
             raise _Refused(f"nesting past {MAX_DEPTH} containers")
         if isinstance(event, yaml.AliasEvent):
