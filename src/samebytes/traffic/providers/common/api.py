@@ -49,7 +49,7 @@ class Api:
     text_members: frozenset[str]  # in these, a string is short for `as_parts` of it
     as_parts: Callable[[Body, str], list[Body]]  # takes the object that holds the string too
     opaque: frozenset[str]  # members and types that stand for more tokens than their text shows
-    respelled: Callable[[Any], Any] = lambda piece: piece  # in one spelling, where there are two
+    respelled: Callable[[Any], Any] | None = None  # in one spelling, where there are two
     # For a model, the pointers and values that say no more than leaving them out.
     defaults: Callable[[str], Iterable[tuple[str, Any]]] = lambda _model: ()
     # For a body and its host, the blocks that never reach the model.
