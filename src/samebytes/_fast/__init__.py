@@ -65,11 +65,3 @@ def _routes() -> _Routes:
     if codec.spells_as_expected():
         return _Routes(routes.from_value, routes.from_text)
     return _Routes(lambda _: None, lambda _: None)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in ("dumps", "kept_every_member"):
-        raise AttributeError(name)
-    from samebytes._fast import codec
-
-    return getattr(codec, name)
