@@ -109,7 +109,7 @@ def test_two_names_with_one_text_after_a_plain_name_that_equals_one_of_them():
 
 
 def test_strings_that_look_like_whole_floats_or_like_names():
-    pieces = ["", "1.0,", " 1.0]", '":', "\\", ",", "{", "\uffff", "\U00010000"]
+    pieces = ["", "1.0,", " 1.0]", '"', '":', "\\", ",", "{", "\uffff", "\U00010000"]
     for one, two, three in itertools.product(pieces, repeat=3):
         text = one + two + three
         assert_agree([text, 1.0, {text: -20.0, "\U00010000": text}, 0.0])
