@@ -106,3 +106,41 @@ def test_diagnosis_is_bounded_and_says_so(monkeypatch):
     assert [row["diagnosed"] for row in verify(*wrong).rows] == [True, True, False, False]
     assert "diagnosis left out 2 of the mismatches" in verify(*wrong, flags=()).out
     assert all(row["faults"] for row in verify(*wrong, flags=["--jsonl", "--diagnose-all"]).rows)
+
+
+def test_a_match_says_what_it_does_not_prove():
+    assert "proves nothing about what was sent" in verify(record(chat()), flags=()).out
+
+
+@pytest.mark.parametrize(("prompt", "is_likely"), [("card [REDACTED]", True), ("card 4", False)])
+def test_body_altered_is_suggested_only_when_likely(prompt, is_likely):
+    done = verify(record(chat(user(prompt)), request_fp=hashed("other")), flags=())
+    assert ("body_altered" in done.out) == is_likely
+
+
+def test_a_fix_is_in_the_services_language_or_in_none():
+    by_python = by_json_dumps(chat(user("\u00e9"), temperature=1.0))
+    fixes = [line for line in verify(by_python, flags=()).out.splitlines() if "Fix" in line]
+    assert {line.partition(":")[0] for line in fixes} == {"  Fix in Python"}
+    by_anyone = verify(by_json_dumps(chat()), flags=()).out
+    assert ("  Fix: " in by_anyone, "Fix in" in by_anyone) == (True, False)
+
+
+def test_accept_excuses_just_what_its_faults_reproduce():
+    spaced, also_escaped = by_json_dumps(chat()), by_json_dumps(chat(user("\u00e9")))
+    flags = ["--jsonl", "--accept", "spaces-after-separators", "--accept", "keys-unsorted"]
+    done = verify(spaced, also_escaped, record(chat()), flags=flags)
+    assert (done.status, done.verdicts) == (1, ["match", "mismatch", "match"])
+    assert done.rows[0]["faults"] == ["spaces-after-separators"]
+
+
+def test_ignore_leaves_a_member_out_of_what_is_expected():
+    sent = chat(user("a") | {"name": "n"}, seed=1)
+    logs = [
+        record(sent, request_fp=samebytes.fingerprint(chat(user("a"), **more)))
+        for more in ({"seed": 1}, {})
+    ]
+    right, wrong = verify(*logs, flags=["--jsonl", "--ignore", "/messages/*/name"]).rows
+    assert (right["verdict"], right["excused"]) == ("match", True)
+    assert wrong["expected"] == logs[0]["request_fp"]
+    assert wrong["differences"] == [{"pointer": "/seed", "kind": "removed"}]

@@ -82,8 +82,8 @@ def audit(
             auditor = Auditor(reader, excuses, diagnose_all)
             auditor.note_logged(values_in_file(log, finder, reader))
             for call in reader.calls([sent]):
-                auditor.note_call(call)
-        if not auditor.calls:
+                auditor.sent.add_call(call, reader)
+        if not auditor.sent.by_number:
             sys.exit(2)  # the reader has said why
     else:
         reader = Reader(complain)
@@ -94,7 +94,7 @@ def audit(
 
     rows.print(auditor.rows(), _lines)
     program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
-    summary = auditor.causes.summary(_LANGUAGES.get(program)) | {"excused": auditor.excused}
+    summary = auditor.causes.summary(_LANGUAGES.get(program))
     lines = list(cause_lines(summary))
     if summary["undiagnosed"]:
         lines.append(
@@ -143,10 +143,10 @@ def _run(
             auditor.note_logged(finder.values_in(line))
 
     status = run_behind_gateway(
-        command, auditor.note_record, keep_body=True, forward=forward, on_output=on_output
+        command, auditor.sent.add_record, keep_body=True, forward=forward, on_output=on_output
     )
     if log is not None:
-        auditor.note_logged(log.new_values(len(auditor.calls)))
+        auditor.note_logged(log.new_values(len(auditor.sent.by_number)))
     return status
 
 

@@ -17,10 +17,6 @@ diagnose_all_option = click.option(
 )
 
 
-def is_explained(row: Row) -> bool:
-    return bool(row["faults"] or row["slips"])
-
-
 def cause_of(row: Row) -> str:
     otherwise = "no known fault gives this hash" if row["diagnosed"] else "not diagnosed"
     return ", ".join([*row["slips"], *row["faults"]]) or otherwise
@@ -61,5 +57,7 @@ def cause_lines(summary: dict[str, Any]) -> Iterator[str]:
             yield f"  Fix: {fault['fixes']['Any']}"
     if summary["recipe"]:
         yield f"Together these look like {summary['recipe']}."
+    if summary["unexplained"]:
+        yield "What was hashed may hold more than the body shows; --diagnose-all searches longest."
     if summary["excused"]:
         yield f"--accept or --ignore excused {count(summary['excused'], 'call')}."

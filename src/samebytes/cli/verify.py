@@ -42,7 +42,7 @@ def verify(
     with reading(logs) as reader:
         verifier = Verifier(reader, Excuses(accept, ignore), diagnose_all, show_text)
         rows.print(verifier.rows(reader.calls(logs)), _lines)
-    summary = verifier.causes.summary() | {"excused": verifier.excused}
+    summary = verifier.causes.summary()
     verdicts, checked = verifier.verdicts, verifier.checked
     lines = list(cause_lines(summary))
     if summary["undiagnosed"]:

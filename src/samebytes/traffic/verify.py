@@ -21,7 +21,6 @@ VERDICTS = ("match", "mismatch", "unchecked")
 # A diagnosis costs a hundred times what a hash does, and one that finds nothing far more.
 MAX_DIAGNOSED_BYTES = 8 * 2**20
 MAX_UNEXPLAINED = 8
-EFFORT, FULL_EFFORT = 400_000, 4_000_000
 _LEAST_BYTES = 2**10
 
 # What loggers leave where they mask or shorten text.
@@ -49,7 +48,6 @@ class Verifier:
     ) -> None:
         self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
         self.causes = Causes()
-        self.excused = 0
         self._reader = reader
         self._excuses = excuses
         self._diagnose_all = diagnose_all
@@ -86,12 +84,10 @@ class Verifier:
         text, due = self._excuses.due(call.body_bytes(), right)
         accepted = (faults for value, faults in self._excuses.accepted(text) if value == logged)
         if (faults := () if logged == due else next(accepted, None)) is not None:
-            self.excused += 1
-            return {"verdict": "match", "faults": list(faults), "excused": True}
+            return self.causes.excused(faults)
         found, diagnosed = self._diagnosis(text, call.url, due is not None, logged)
         return {
-            "verdict": "mismatch",
-            **self.causes.members(found, diagnosed),
+            **self.causes.mismatch(found, diagnosed),
             # A service that logs the wrong variable here may have logged the prompt.
             "logged": logged if self._show_text or DIGEST.fullmatch(logged) else None,
             "expected": due,
@@ -109,7 +105,7 @@ class Verifier:
         self, text: bytes, url: str | None, has_fingerprint: bool, logged: str
     ) -> tuple["Explanation | None", bool]:
         """What was found, and whether there was still effort to look for it."""
-        from samebytes.traffic.explaining.explainer import Sent
+        from samebytes.traffic.explaining.explainer import EFFORT, FULL_EFFORT, Sent
 
         key = hash((text, logged))
         if key in self._diagnoses:

@@ -1,11 +1,11 @@
-"""Which logged value belongs to which call, where no search is needed to tell."""
+"""Which logged value belongs to which call."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import gcd
 
-from samebytes.traffic.auditing.logged_values import Logged
+from samebytes.traffic.auditing.logged_values import NO_DIGEST, Logged
 
 
 @dataclass(eq=False, slots=True)
@@ -16,10 +16,9 @@ class Request:
     refused: str | None
     case: str | None
     url: str | None
-    text: bytes | None  # what is to be hashed; None if it was not kept
-    due: str | None  # its fingerprint
+    due: str | None  # the fingerprint of `text`
+    text: bytes | None = None  # what is to be hashed; None if it was not kept
     excused: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with the accepted faults
-    times: int = 0
 
     @property
     def answers(self) -> list[str | None]:
@@ -27,94 +26,88 @@ class Request:
 
 
 class Pairs:
-    def __init__(self, requests: Sequence[Request], logged: Sequence[Logged]) -> None:
-        self.values: dict[Request, str | None] = {}
-        self._requests = requests
-        cases = {request.case for request in requests}
+    """It starts with the calls whose answer was logged, in whatever order."""
+
+    def __init__(self, calls: Mapping[int, Request], logged: Sequence[Logged]) -> None:
+        self.values: dict[int, str | None] = {}
+        self._calls = calls
+        self._known: dict[Request, str | None] = {}
+        cases = {request.case for request in calls.values()}
         # A case that no call has, as when the service sends no header, tells nothing.
         entries = [Logged(value, case if case in cases else None) for value, case in logged]
-        self._entries = _said_once(entries, sum(request.times for request in requests))
-        self._free: dict[str | None, dict[str | None, deque[int]]] = {}  # by value, then by case
-        for index, (value, case) in enumerate(self._entries):
-            self._free.setdefault(value, {}).setdefault(case, deque()).append(index)
-        self._claimed: set[str | None] = set()
-        for request in sorted(requests, key=lambda request: request.case is None):
-            for value in request.answers:
-                if self._queues(request, value):
-                    self.take(request, value)
+        self._free = dict(enumerate(_said_once(entries, len(calls))))
+        self._lines: dict[str | None, dict[str | None, deque[int]]] = {}  # by value, then by case
+        # Free digests by case; under None, all of them.
+        self._offers: defaultdict[str | None, Counter[str]] = defaultdict(Counter)
+        for line, entry in self._free.items():
+            self._lines.setdefault(entry.value, {}).setdefault(entry.case, deque()).append(line)
+            self._offer(entry, 1)
+        for call in sorted(calls, key=lambda call: calls[call].case is None):
+            for value in calls[call].answers:
+                if self._queues(call, value):
+                    self.values[call] = value  # with no line left, it shares one
+                    self.take(call, value)
                     break
 
-    @property
-    def open(self) -> list[Request]:
-        return [request for request in self._requests if request not in self.values]
+    def on_offer(self, call: int) -> Collection[str]:
+        return self._offers.get(self._calls[call].case) or self._offers[None]
 
-    def _queues(self, request: Request, value: str | None) -> list[deque[int]]:
-        by_case = self._free.get(value, {})
-        cases = by_case if request.case is None else (request.case, None)
-        return [by_case[case] for case in cases if case in by_case]
+    def take(self, call: int, value: str | None) -> None:
+        """Pairs them, if a line with this value is free for the call."""
+        if queue := next(filter(None, self._queues(call, value)), None):
+            self.values[call] = self._known[self._calls[call]] = value
+            self._offer(self._free.pop(queue.popleft()), -1)
 
-    def take(self, request: Request, value: str | None) -> None:
-        """It uses up a line for each time that it was sent, if there are so many."""
-        self.values[request] = value
-        self._claimed.add(value)
-        left = request.times
-        for queue in self._queues(request, value):
-            while queue and left:
-                queue.popleft()
-                left -= 1
-
-    def on_offer(self, request: Request) -> set[str | None]:
-        return {value for value in self._free if any(self._queues(request, value))}
-
-    def free(self) -> list[Logged]:
-        queues = (queue for by_case in self._free.values() for queue in by_case.values())
-        return [self._entries[index] for index in sorted(i for queue in queues for i in queue)]
+    def pair_the_rest(self) -> None:
+        """By case, and then in order. A retry that has no line shares that of its other attempt."""
+        waiting: defaultdict[str | None, list[int]] = defaultdict(list)
+        free: defaultdict[str | None, list[Logged]] = defaultdict(list)
+        for call in self._open():
+            waiting[self._calls[call].case].append(call)
+        for entry in self._free.values():
+            free[entry.case].append(entry)
+        for case in filter(None, waiting):
+            self._in_order(waiting[case], free[case], free[case])
+        self._in_order(self._open(), list(self._free.values()), self.unclaimed())
+        self._share()
 
     def unclaimed(self) -> list[Logged]:
         """Free values that no call has, each once."""
-        left = {entry.value: entry for entry in self.free() if entry.value not in self._claimed}
-        return list(left.values())
+        claimed = set(self.values.values())
+        return list({e.value: e for e in self._free.values() if e.value not in claimed}.values())
 
-    def by_case(self) -> None:
-        of_case: dict[str | None, list[Logged]] = {}
-        for entry in self.free():
-            of_case.setdefault(entry.case, []).append(entry)
-        waiting: dict[str | None, list[Request]] = {}
-        for request in self.open:
-            waiting.setdefault(request.case, []).append(request)
-        for case, requests in waiting.items():
-            values = {entry.value for entry in of_case.get(case, ())}
-            if case is not None and len(requests) == len(values) == 1:
-                self.take(requests[0], values.pop())
+    def _in_order(self, calls: list[int], entries: list[Logged], otherwise: list[Logged]) -> None:
+        """A value that another call has too counts only if just so many are left as are wanted."""
+        firsts = {self._calls[call]: call for call in reversed(calls)}
+        new = sorted(call for request, call in firsts.items() if request not in self._known)
+        if len(entries) != len(calls):
+            calls, entries = new, entries if len(entries) == len(new) else otherwise
+        for call, entry in zip(calls, entries, strict=False):
+            self.take(call, entry.value)
 
-    def in_order(self) -> None:
-        """A value that another call has counts only if just so many are left as are wanted."""
-        waiting, free = self.open, self.free()
-        wanted = (len(waiting), sum(request.times for request in waiting))
-        entries = _without_retries(free, waiting) if len(free) in wanted else self.unclaimed()
-        for request in waiting:
-            fitting = (
-                e for e in entries if None in (e.case, request.case) or e.case == request.case
-            )
-            if entry := next(fitting, None):
-                entries.remove(entry)
-                self.take(request, entry.value)
+    def _share(self) -> None:
+        for call in self._open():
+            if self._calls[call] in self._known:
+                self.values[call] = self._known[self._calls[call]]
 
+    def _open(self) -> list[int]:
+        return [call for call in self._calls if call not in self.values]
 
-def _without_retries(entries: list[Logged], requests: Sequence[Request]) -> list[Logged]:
-    if len(entries) == len(requests):
-        return entries
-    return distinct if len(distinct := list(dict.fromkeys(entries))) == len(requests) else entries
+    def _queues(self, call: int, value: str | None) -> list[deque[int]]:
+        by_case, own = self._lines.get(value, {}), self._calls[call].case
+        return [by_case[c] for c in (by_case if own is None else (own, None)) if c in by_case]
+
+    def _offer(self, entry: Logged, more: int) -> None:
+        if entry.value is not None and entry.value != NO_DIGEST:
+            for offers in map(self._offers.__getitem__, {entry.case, None}):
+                offers[entry.value] += more
+                if not offers[entry.value]:
+                    del offers[entry.value]
 
 
-def _said_once(entries: list[Logged], calls: int) -> list[Logged]:
+def _said_once(entries: list[Logged], calls: int) -> Iterator[Logged]:
     """Some services log each value at the request, and again at the response."""
-    counts = Counter(entry.value for entry in entries)
-    times = gcd(*counts.values()) if len(entries) > calls else 1
-    return entries if times < 2 else list(_every(times, entries))
-
-
-def _every(times: int, entries: list[Logged]) -> Iterable[Logged]:
+    times = gcd(*Counter(e.value for e in entries).values()) if len(entries) > calls else 1
     met: Counter[str | None] = Counter()
     for entry in entries:
         if met[entry.value] % times == 0:

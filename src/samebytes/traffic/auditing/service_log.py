@@ -13,11 +13,10 @@ def values_in_file(path: str, finder: ValueFinder, reader: Reader) -> list[Logge
     with opened(path) as file:
         unpacked = reader.unpacked(file, path)
         values = []
-        for number, line in unpacked.pieces():
+        for number, line in unpacked.lines():
             if line is None:
                 raise Problem(f"{label(path)}:{number}: the line is too long to read")
-            for each in bytes(line).split(b"\n"):
-                values += finder.values_in(each)
+            values += finder.values_in(bytes(line))
     if unpacked.damage:
         raise Problem(unpacked.damage)
     return values

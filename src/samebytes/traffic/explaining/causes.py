@@ -18,18 +18,24 @@ DIGEST = re.compile(
 
 class Causes:
     def __init__(self) -> None:
-        self.undiagnosed = 0
+        self._undiagnosed = self._unexplained = self._excused = 0
         self._faults: Counter[str] = Counter()
         self._slips: Counter[str] = Counter()
 
-    def members(self, found: "Explanation | None", diagnosed: bool) -> dict[str, Any]:
+    def excused(self, faults: tuple[str, ...]) -> dict[str, Any]:
+        self._excused += 1
+        return {"verdict": "match", "faults": list(faults), "excused": True}
+
+    def mismatch(self, found: "Explanation | None", diagnosed: bool) -> dict[str, Any]:
         """Counts one mismatch, and gives the members of its row."""
-        self.undiagnosed += not diagnosed
         if found is None:
-            return {"differences": [], "faults": [], "slips": [], "diagnosed": diagnosed}
+            self._undiagnosed += not diagnosed
+            self._unexplained += diagnosed
+            return {"verdict": "mismatch", "faults": [], "slips": [], "diagnosed": diagnosed}
         self._faults.update(found.faults)
         self._slips.update(found.slips)
         return {
+            "verdict": "mismatch",
             "differences": [{"pointer": at, "kind": kind} for at, kind in found.differences],
             "faults": list(found.faults),
             "slips": list(found.slips),
@@ -54,5 +60,7 @@ class Causes:
             "slips": {s: {"calls": n, "cause": SLIPS[s]} for s, n in self._slips.most_common()},
             "recipe": recipe,
             "language": language,
-            "undiagnosed": self.undiagnosed,
+            "undiagnosed": self._undiagnosed,
+            "unexplained": self._unexplained,
+            "excused": self._excused,
         }

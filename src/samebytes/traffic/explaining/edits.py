@@ -14,19 +14,46 @@ from samebytes.faults.entries.catalogue import FAULTS, Names
 from samebytes.faults.entries.recipes import RECIPES
 from samebytes.files.pointers import steps_of
 from samebytes.traffic.explaining.sampling import DATE
+from samebytes.traffic.explaining.writing import UNDEFINED
 from samebytes.traffic.providers.common.api import Body
 
 Member = tuple[str, Any]
 ABSENT: Any = object()
-NULLS, ZEROS, PART = "null-for-absent", "zero-for-absent", "part-only"
+NULLS, ZEROS = "null-for-absent", "zero-for-absent"
+
+
+class Mode(NamedTuple):
+    """How a service's own object differs at the top, in general. It sets each choice's cost."""
+
+    cost: int
+    slip: str  # what stands for a member that was not sent
+    is_full: bool = False  # the object has most of the usual options, not just a few
+
+
+_FEW_MEMBERS = "only the prompt"
+_MODES = {
+    "some nulls": Mode(2, NULLS),
+    "some zeros": Mode(3, ZEROS),
+    "some undefined": Mode(4, "undefined-for-absent"),
+    "many nulls": Mode(4, NULLS, is_full=True),
+    "many zeros": Mode(4, ZEROS, is_full=True),
+}
+_FILLERS: dict[str, Callable[[Any], Any]] = {
+    NULLS: lambda _: None,
+    # A slice or a map that was never set is written as null.
+    ZEROS: lambda zero: None if isinstance(zero, list | dict) else zero,
+    "undefined-for-absent": lambda _: UNDEFINED,
+}
+_IN_A_FULL_OBJECT = 13
 
 _LIKELY_FAULTS = {
     "keys-unsorted": 2,
     "widens-32-bit-floats": 3,
     "rounds-to-32-bit-floats": 3,
     "drops-null-members": 3,
-    "drops-empty-members": 4,
+    "drops-empty-members": 3,
     "drops-cache-control": 4,
+    "drops-empty-containers": 4,
     "sorts-top-level-only": 4,
     "final-newline": 4,
     "escapes-html": 5,
@@ -52,7 +79,7 @@ class Hints(NamedTuple):
     added_by_sdks: frozenset[str]
     prompt_members: frozenset[str]
     options: dict[str, Any]  # pointers with their zero values, the likeliest first
-    sent_elsewhere: Body  # members of other calls, with their zero values
+    sent_elsewhere: dict[str, Any]  # likewise, for the members of other calls
     other_names: dict[str, tuple[str, ...]]
     model_in_path: Member | None
 
@@ -62,11 +89,11 @@ class Edit(NamedTuple):
 
     key: str  # the same from call to call
     cost: int
-    slip: str | None = None
+    slip: str | None = None  # or a fault that cannot be written one member at a time
     rewrite: Callable[[str, Any], Member] | None = None
     faults: Names = frozenset()
     group: str | None = None  # a service has at most one edit of a group
-    needs: str | None = None  # the key of another edit
+    needs: frozenset[str] = frozenset()  # the keys of modes, of which the service must have one
 
 
 class Choice(NamedTuple):
@@ -81,27 +108,32 @@ class Choice(NamedTuple):
 def edits_for(body: Body, hints: Hints) -> list[Edit]:
     """In the order in which they apply. `body` may be a sample."""
     return [
-        # A mode changes the choices.
-        Edit(NULLS, 2, group="mode"),
-        Edit(ZEROS, 3, group="mode"),
-        Edit(PART, 4, group="mode"),
+        *(Edit(key, mode.cost, group="mode") for key, mode in _MODES.items()),
+        Edit(_FEW_MEMBERS, 4, group="mode"),
         *_removals(body),
         *_fillings(hints),
         *_emptyings(body),
         *_renamings(body, hints),
         *(Edit(r.name, 4, faults=r.faults, group="recipe") for r in RECIPES),
-        *(Edit(n, _LIKELY_FAULTS.get(n, 7), faults=frozenset({n})) for n in _SINGLE_FAULTS),
+        *(Edit(n, _LIKELY_FAULTS.get(n, 8), faults=frozenset({n})) for n in _SINGLE_FAULTS),
     ]
 
 
-def choices_for(body: Body, hints: Hints, mode: str | None) -> dict[str, list[Choice]]:
-    found = {name: list(_for_sent(name, value, hints, mode)) for name, value in body.items()}
-    if mode in (NULLS, ZEROS):
-        usual = {p[1:]: zero for p, zero in hints.options.items() if p.count("/") == 1}
-        costs = {name: 2 + rank // 8 for rank, name in enumerate(usual)}
-        costs |= dict.fromkeys(hints.sent_elsewhere, 1)
-        for name, zero in (hints.sent_elsewhere | usual).items():
-            found.setdefault(name, list(_for_absent(name, zero, costs[name], mode)))
+def choices_for(body: Body, hints: Hints, mode_key: str | None) -> dict[str, list[Choice]]:
+    """For each name at the top, of which just one choice costs nothing."""
+    mode = _MODES.get(mode_key or "")
+    if mode_key == _FEW_MEMBERS:
+        found = {name: _kept_or_not(name, value, hints) for name, value in body.items()}
+    else:
+        found = {name: list(_for_sent(name, value, hints, mode)) for name, value in body.items()}
+    if mode:
+        zeros = hints.sent_elsewhere | hints.options
+        ranks = {p: rank for rank, p in enumerate(p for p in hints.options if p.count("/") == 1)}
+        for pointer, zero in zeros.items():
+            name, *below = steps_of(pointer)
+            if not below and name not in found:
+                rank = 0 if pointer in hints.sent_elsewhere else ranks[pointer]
+                found[name] = _for_absent(name, zero, rank, mode)
     if hints.model_in_path:
         name, model = hints.model_in_path
         added = Choice(f"{name} from the path", 1, "model-from-path", model)
@@ -109,49 +141,50 @@ def choices_for(body: Body, hints: Hints, mode: str | None) -> dict[str, list[Ch
     return found
 
 
-def _for_sent(name: str, value: Any, hints: Hints, mode: str | None) -> Iterator[Choice]:
+def _removed(name: str, cost: int, hints: Hints) -> Choice:
+    slip = "added-by-sdk" if name in hints.added_by_sdks else "left-out"
+    return Choice(f"{name} removed", cost, slip, ABSENT)
+
+
+def _kept_or_not(name: str, value: Any, hints: Hints) -> list[Choice]:
+    to_keep, to_remove = (0, 2) if name in hints.prompt_members else (2, 0)
+    return [Choice(f"{name} as sent", to_keep, None, value), _removed(name, to_remove, hints)]
+
+
+def _for_sent(name: str, value: Any, hints: Hints, mode: Mode | None) -> Iterator[Choice]:
     by_sdk = name in hints.added_by_sdks
-    if mode == PART:
-        is_prompt = name in hints.prompt_members
-        yield Choice(f"{name} as sent", 0 if is_prompt else 2, None, value)
-        yield Choice(f"{name} not in the part", 2 if is_prompt else 0, PART, ABSENT)
-        return
     yield Choice(f"{name} as sent", 0, None, value)
-    slip = "added-by-sdk" if by_sdk else "left-out"
-    yield Choice(f"{name} removed", 1 if by_sdk else 5, slip, ABSENT)
+    yield _removed(name, 1 if by_sdk else 5, hints)
     if by_sdk and mode:
-        unset = None if mode == NULLS else _go_zero(zero_of(value))
-        yield Choice(f"{name} not yet set, {mode}", 1, slip, unset)
+        unset = _FILLERS[mode.slip](zero_of(value))
+        yield Choice(f"{name} not yet set, {mode.slip}", 1, "added-by-sdk", unset)
     elif by_sdk and value is True:
-        yield Choice(f"{name} false", 3, slip, False)
+        yield Choice(f"{name} false", 3, "added-by-sdk", False)
     if type(value) is float:
         with suppress(OverflowError):
             single = _single(value)
             shortest = next(x for n in range(9) if _single(x := float(f"{value:.{n}e}")) == single)
             yield Choice(f"{name} widened", 4, "32-bit-float", single)
             yield Choice(f"{name} narrowed", 4, "32-bit-float", shortest)
-    if type(value) is list and len(value) > 1:
-        yield Choice(f"{name} without its first", 6, "left-out", value[1:])
-        yield Choice(f"{name} without its last", 7, "left-out", value[:-1])
-    if type(value) is dict:
-        yield Choice(f"{name} emptied", 7, "value-as-object", {})
 
 
-def _for_absent(name: str, zero: Any, cost: int, mode: str) -> Iterator[Choice]:
-    yield Choice(f"{name} absent", 0, None, ABSENT)
-    is_container = isinstance(zero, list | dict)
-    yield Choice(f"{name} null", cost + (mode == ZEROS and not is_container), NULLS, None)
-    if mode == ZEROS and zero is not None:
-        yield Choice(f"{name} zero", cost + is_container, ZEROS, zero)
+def _for_absent(name: str, zero: Any, rank: int, mode: Mode) -> list[Choice]:
+    """`rank` is its place among the usual options, or 0 if another call has it."""
+    to_omit, to_add = (1, 0) if mode.is_full and rank < _IN_A_FULL_OBJECT else (0, 1 + rank // 7)
+    values = [_FILLERS[mode.slip](zero)]
+    if mode.slip == ZEROS and zero is not None:  # a pointer, or a slice that was made
+        values.append(zero if values[0] is None else None)
+    return [
+        Choice(f"{name} absent", to_omit, None, ABSENT),
+        *(
+            Choice(f"{name} {value!r}", to_add + more, NULLS if value is None else mode.slip, value)
+            for more, value in enumerate(values)
+        ),
+    ]
 
 
 def zero_of(value: Any) -> Any:
     return type(value)()
-
-
-def _go_zero(zero: Any) -> Any:
-    """A slice or a map that was never set is written as null."""
-    return None if isinstance(zero, list | dict) else zero
 
 
 def _single(number: float) -> float:
@@ -173,6 +206,14 @@ def _objects(rewrite: Callable[[Body], Body], levels: float = float("inf")) -> C
 
 def _in_values(walk: Callable[[Any], Any]) -> Callable[[str, Any], Member]:
     return lambda name, value: (name, walk(value))
+
+
+def _only(wanted: str, rewrite: Callable[[Any], Any]) -> Callable[[str, Any], Member]:
+    def of_member(name: str, value: Any) -> Member:
+        is_meant = name == wanted and isinstance(value, list | dict)
+        return name, rewrite(value) if is_meant else value
+
+    return of_member
 
 
 def _nested(value: Any, depth: int = 0) -> Iterator[tuple[int, str, Any]]:
@@ -198,7 +239,7 @@ def _at(pointer: str, rewrite: Callable[[Body], Body]) -> Callable[[str, Any], M
             return value | {steps[0]: walk(value[steps[0]], steps[1:])}
         return value
 
-    return lambda name, value: (name, walk(value, steps) if name == top else value)
+    return _only(top, partial(walk, steps=steps))
 
 
 def _less(unwanted: str, members: Body) -> Body:
@@ -211,22 +252,27 @@ def _removals(body: Body) -> Iterator[Edit]:
     for name in list(dict.fromkeys(name for _, name in inner))[:_MOST_NAMES]:
         rewrite = _in_values(_objects(partial(_less, name)))
         yield Edit(f"every {name} removed", 6 if name in in_options else 8, "left-out", rewrite)
+    for name, value in body.items():
+        if type(value) is list and len(value) > 1:
+            yield Edit(f"{name} less its first", 5, "left-out", _only(name, lambda v: v[1:]))
+            yield Edit(f"{name} less its last", 7, "left-out", _only(name, lambda v: v[:-1]))
+        if type(value) is dict:
+            yield Edit(f"{name} emptied", 7, "value-as-object", _only(name, lambda _: {}))
     # JSON.stringify(body, Object.keys(body).sort())
     filtered = _objects(lambda members: {n: v for n, v in members.items() if n in body})
-    fault = frozenset({"drops-nested-names"})
-    yield Edit("drops-nested-names", 4, None, _in_values(filtered), fault)
+    yield Edit("drops-nested-names", 4, "drops-nested-names", _in_values(filtered))
 
 
 def _fillings(hints: Hints) -> Iterator[Edit]:
-    for mode, filler in ((NULLS, lambda _: None), (ZEROS, _go_zero)):
-        yield Edit(
-            f"like its siblings, {mode}", 2, mode, partial(_like_siblings, filler), needs=mode
-        )
-        for pointer, zero in hints.options.items():
+    for slip, filler in _FILLERS.items():
+        needs = frozenset(key for key, mode in _MODES.items() if mode.slip == slip)
+        rewrite: Callable[[str, Any], Member] = partial(_like_siblings, filler)
+        yield Edit(f"like its siblings, {slip}", 2, slip, rewrite, needs=needs)
+        for pointer, zero in (hints.sent_elsewhere | hints.options).items():
             if pointer.count("/") > 1:
                 default = {steps_of(pointer)[-1]: filler(zero)}
                 rewrite = _at(pointer, partial(_with_defaults, default))
-                yield Edit(f"{pointer} {mode}", 3, mode, rewrite, needs=mode)
+                yield Edit(f"{pointer} {slip}", 2, slip, rewrite, needs=needs)
 
 
 def _with_defaults(defaults: Body, members: Body) -> Body:

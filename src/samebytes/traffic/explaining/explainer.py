@@ -2,27 +2,31 @@
 
 import json
 from collections.abc import Collection, Iterator
-from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
-from samebytes._fast import canonicalize
 from samebytes.faults.diagnosis.diagnose import Observation, diagnose
-from samebytes.faults.entries.catalogue import Names, adding, in_order
+from samebytes.reference.errors import pointer_to
 from samebytes.traffic.explaining import substitutes
-from samebytes.traffic.explaining.edits import PART, Hints, zero_of
-from samebytes.traffic.explaining.pieces import Effort, OutOfReach, Piece
+from samebytes.traffic.explaining.edits import Hints, zero_of
+from samebytes.traffic.explaining.pieces import Effort
 from samebytes.traffic.explaining.proof import Explanation, by_faults, proved
 from samebytes.traffic.explaining.search import Guesses, Habit, Hit, Ladder
-from samebytes.traffic.explaining.writing import spellings, writer_with
+from samebytes.traffic.explaining.writing import spellings
 from samebytes.traffic.providers import APIS, api_of, requested_model
 from samebytes.traffic.providers.common.api import Body
 
+EFFORT, FULL_EFFORT = 500_000, 5_000_000
+
 _HIGHEST_RUNG = 40
 _HIGHEST_FROM_A_HABIT = 8
-_RUNG_OF_RAW_TEXT, _RUNG_OF_SUBSTITUTES = 2, 4
+_RUNG_OF_RAW_TEXT, _RUNG_OF_SUBSTITUTES, _RUNG_OF_SINGLE_FAULTS = 2, 3, 4
 _MOST_HABITS = 4
-_MOST_MEMBERS = 200  # at the top of a body; and of those remembered from other calls, a tenth
-_SMALL = 1200  # a body's weight, up to which the catalogue's own search takes a third of a second
+_MOST_LOOKED_AT = 16  # logged values, for how they are spelled
+_MOST_MEMBERS = 200  # at the top of a body
+_MOST_REMEMBERED = 40  # members of other calls
+_SHARE_FOR_FAULTS = 0.35  # of the effort, on a body too large for the catalogue's own search
+_LARGE_BYTES = 1.25 * 2**20  # past this, the effort grows with the body
 
 
 class Sent(NamedTuple):
@@ -48,32 +52,48 @@ class Explainer:
 
     def by_edits(self, sent: Sent, logged: Collection[str], allowed: float) -> Explanation | None:
         """The likeliest way from this body to any of these values. `allowed` is an `Effort`."""
-        if not sent.has_fingerprint or not (ways := spellings(logged)):
+        if not sent.has_fingerprint or not (ways := spellings(islice(logged, _MOST_LOOKED_AT))):
             return None
-        body, effort = json.loads(sent.text), Effort(allowed)
+        body = json.loads(sent.text)
         if not isinstance(body, dict) or len(body) > _MOST_MEMBERS:
             return None
+        allowed *= max(1, len(sent.text) / _LARGE_BYTES)
+        for_faults = 0 if _is_small(sent) else allowed * _SHARE_FOR_FAULTS
+        effort = Effort(allowed - for_faults)
         guesses = Guesses(body, self._hints(body, sent.url), ways, effort)
-        ladders = [(habit, Ladder(guesses, habit)) for habit in (*self._habits, Habit())]
+        for hit, source in self._hits(guesses, sent, body, logged, for_faults):
+            if found := hit if isinstance(hit, Explanation) else hit and proved(body, hit):
+                if isinstance(hit, Hit):
+                    self._learn(found, hit.habit, source, {edit.key for edit in guesses.edits})
+                return found
+        return None
+
+    def _hits(
+        self, guesses: Guesses, sent: Sent, body: Body, logged: Collection[str], for_faults: float
+    ) -> Iterator[tuple[Hit | Explanation | None, Habit]]:
+        """The outcome of each stage of the search, with the habit that it started from."""
+        effort, ways, none = guesses.effort, guesses.spellings, Habit()
+        slow_step = effort.left / 10
+        ladders = [(habit, Ladder(guesses, habit)) for habit in (*self._habits, none)]
         for rung in range(_HIGHEST_RUNG):
             for habit, ladder in ladders if rung <= _HIGHEST_FROM_A_HABIT else ladders[-1:]:
-                if (hit := ladder.climb(rung, logged)) and (found := proved(body, hit)):
-                    self._learn(found, hit.habit, habit, {edit.key for edit in guesses.edits})
-                    return found
-            if rung == _RUNG_OF_RAW_TEXT and (found := _as_raw_text(sent.text, ways, logged)):
-                return found
-            if rung == _RUNG_OF_SUBSTITUTES:
-                with suppress(OutOfReach):
-                    if found := next(_substitutes(sent.text, body, ways, logged, effort), None):
-                        return found
+                yield ladder.climb(rung, logged), habit
+            if rung == _RUNG_OF_RAW_TEXT:
+                yield substitutes.as_raw_text(sent.text, ways, logged), none
             if effort.left <= 0:
                 break
-        return None
+            if rung == _RUNG_OF_SUBSTITUTES:
+                yield substitutes.logged_substitute(sent.text, body, ways, logged, effort), none
+            if rung == _RUNG_OF_SINGLE_FAULTS and not for_faults:
+                yield Ladder(guesses, none).each_fault_alone(logged), none
+            # Only a habit is worth a slow step: on a large body it costs a thousand guesses.
+            effort.longest_step = slow_step
+        effort.left = for_faults
+        yield Ladder(guesses, none).each_fault_alone(logged), none
 
     def by_catalogue(self, sent: Sent, logged: str, at_any_size: bool) -> Explanation | None:
         """Several faults at once, and those of a parser, which edits of a value cannot show."""
-        weight = 2 * sum(map(sent.text.count, b",:[{")) + len(sent.text) // 20
-        if weight > _SMALL and not at_any_size:
+        if not (_is_small(sent) or at_any_size):
             return None
         [faults] = diagnose([Observation("fingerprint", sent.text, logged)], self._faults)
         if not faults:
@@ -93,9 +113,9 @@ class Explainer:
         api = api_of(body, url)
         apis = [api] if api else list(APIS.values())
         seen = self._members.setdefault(api.name if api else None, {})
-        for name, value in body.items():
-            if len(seen) < _MOST_MEMBERS // 10 and seen.get(name) is None:
-                seen[name] = zero_of(value)
+        for pointer, value in _members(body):
+            if len(seen) < _MOST_REMEMBERED and seen.get(pointer) is None:
+                seen[pointer] = zero_of(value)
         model = requested_model(body, url) if api and api.model_argument else None
         return Hints(
             added_by_sdks=frozenset().union(*(each.added_by_sdks for each in apis)),
@@ -109,39 +129,14 @@ class Explainer:
         )
 
 
-def _spelled(text: bytes, ways: list[Names], logged: Collection[str]) -> tuple[str, Names] | None:
-    values = ((writer_with(faults).fingerprint_of(text), faults) for faults in ways)
-    return next((pair for pair in values if pair[0] in logged), None)
+def _is_small(sent: Sent) -> bool:
+    """Whether the catalogue's own search gives up on it within a third of a second."""
+    return 2 * sum(map(sent.text.count, b",:[{")) + len(sent.text) // 20 <= 1200
 
 
-def _as_raw_text(text: bytes, ways: list[Names], logged: Collection[str]) -> Explanation | None:
-    found = _spelled(text, ways, logged)
-    return found and Explanation(found[0], in_order(found[1] | {"hashes-raw-input"}))
-
-
-def _substitutes(
-    sent: bytes, body: Body, ways: list[Names], logged: Collection[str], effort: Effort
-) -> Iterator[Explanation]:
-    def as_value(text: bytes, hit: Hit) -> Iterator[Explanation]:
-        effort.spend(10 + len(text) / 1000)
-        if found := _spelled(text, ways, logged):
-            hit = hit._replace(logged=found[0], faults=adding(hit.faults, found[1]))
-            yield from filter(None, [proved(body, hit)])
-
-    def as_text(text: bytes, slip: str, part: str | None = None) -> Iterator[Explanation]:
-        effort.spend(10 + len(text) / 1000)
-        if found := _spelled(text, ways, logged):
-            yield Explanation(found[0], in_order(found[1]), (slip,), (), part)
-
-    wholes: list[tuple[Any, str]] = [(v, "nothing-hashed") for v in substitutes.EMPTY_VALUES]
-    for value, slip in [*wholes, (sent.decode(), "body-as-string")]:
-        yield from as_value(canonicalize(value), Hit("", value, frozenset(), (slip,)))
-    for pointer, value in substitutes.parts(body):
-        piece = Piece.of("", value, effort)
-        for faults in substitutes.USUAL_FAULTS:
-            text = piece.text(writer_with(faults)).removeprefix(b'"":').lstrip()
-            yield from as_value(text, Hit("", value, faults, (PART,), part=pointer))
-        if isinstance(value, str):
-            yield from as_text(value.encode(), PART, pointer)
-    for slip, text in substitutes.plain_texts(body):
-        yield from as_text(text, slip)
+def _members(body: Body) -> Iterator[tuple[str, Any]]:
+    """Those at the top, and those of the objects there."""
+    yield from ((pointer_to([name]), value) for name, value in body.items())
+    for name, value in body.items():
+        if type(value) is dict:
+            yield from ((pointer_to([name, key]), item) for key, item in value.items())

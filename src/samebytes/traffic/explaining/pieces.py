@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from samebytes.faults.entries.catalogue import Names
 from samebytes.traffic.explaining.edits import Edit
 from samebytes.traffic.explaining.sampling import Sampler
-from samebytes.traffic.explaining.writing import QUICK_WRITERS, Writer, as_json
+from samebytes.traffic.explaining.writing import QUICK_WRITERS, Writer, as_json, writer_with
 
-_DEAR = 2_000
+_NEVER_REFUSED = 1_000
 
 
 class OutOfReach(Exception):
@@ -18,14 +19,11 @@ class Effort:
     """A count that stands in for a clock, so that results repeat. A unit is near a microsecond."""
 
     def __init__(self, allowed: float) -> None:
-        self.left = allowed
-        self._for_dear_steps = allowed / 2  # or a large body leaves nothing for cheap guesses
+        self.left = self.longest_step = allowed
 
     def spend(self, units: float) -> None:
-        if units > _DEAR:
-            if units > self._for_dear_steps:
-                raise OutOfReach
-            self._for_dear_steps -= units
+        if units > min(self.longest_step, max(self.left, _NEVER_REFUSED)):
+            raise OutOfReach
         self.left -= units
 
 
@@ -65,8 +63,11 @@ class Piece:
         if (rewrite := edit.rewrite) is None:
             return self
         if edit.key not in self._after:
-            self._effort.left -= 8 + len(self._spelled) / 10
             name, sample = rewrite(self.name, self.sample)
+            if sample is self.sample and name == self.name:
+                self._effort.left -= 2
+                return self._after.setdefault(edit.key, self)
+            self._effort.left -= 12 + len(self._spelled) / 8
 
             def whole() -> Any:
                 self._effort.spend(0 if sample is self.sample else self._measure.nodes)
@@ -80,27 +81,33 @@ class Piece:
     def _identity(self) -> tuple[str, bytes]:
         return self.name, self._spelled
 
+    def is_altered_by(self, faults: Names) -> bool:
+        return self._small(writer_with(faults)) != self._small(writer_with(frozenset()))
+
     def text(self, writer: Writer) -> bytes:
         """`"name":value`, or nothing if the writer drops it."""
+        small = self._small(writer)
+        if small not in self._by_sample:
+            self._by_sample[small] = self._written(writer, small)
+        return self._by_sample[small]
+
+    def _small(self, writer: Writer) -> bytes:
         if writer not in self._by_writer:
-            self._effort.left -= 30 + len(self._spelled) / 3 if writer.faults else 8
-            sample = {self.name: self.sample}
-            small = _inside(writer, sample)
-            if small not in self._by_sample:
-                self._by_sample[small] = self._written(writer, sample, small)
-            self._by_writer[writer] = self._by_sample[small]
+            self._effort.left -= 30 + len(self._spelled) / 3 if writer.faults else 10
+            self._by_writer[writer] = _inside(writer, {self.name: self.sample})
         return self._by_writer[writer]
 
-    def _written(self, writer: Writer, sample: Any, small: bytes) -> bytes:
-        whole = {self.name: self.value}
+    def _written(self, writer: Writer, small: bytes) -> bytes:
+        whole, sample = {self.name: self.value}, {self.name: self.sample}
         if whole == sample:
             return small
         nodes, size = self._measure.nodes, self._measure.size
+        sample = writer.filtered(sample)
         for quick in QUICK_WRITERS:
             self._effort.left -= 5 + len(self._spelled) / 40
-            if quick(sample)[1:-1] == small:
-                self._effort.spend(nodes / 3 + size / 200)
-                return quick(whole)[1:-1]
+            if writer.respelled(quick(sample)[1:-1]) == small:
+                self._effort.spend(nodes * (0.5 + writer.drops_members) + size / 150)
+                return writer.respelled(quick(writer.filtered(whole))[1:-1])
         self._effort.spend(3 * nodes + size / 15)
         return _inside(writer, whole)
 

@@ -32,7 +32,10 @@ def proved(body: Any, hit: Hit) -> Explanation | None:
         found = (("", "changed"),)
     elif isinstance(body, dict):
         faults |= _named_drops(body, found)
-    return Explanation(hit.logged, in_order(faults), hit.slips, found, hit.part)
+    slips = tuple(name for name in hit.slips if name not in FAULTS)
+    return Explanation(
+        hit.logged, in_order(faults.union(hit.slips) - set(slips)), slips, found, hit.part
+    )
 
 
 def by_faults(sent: bytes, logged: str, faults: tuple[str, ...]) -> Explanation:

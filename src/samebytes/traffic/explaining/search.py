@@ -4,22 +4,26 @@ A guess is a style (some edits, which bear on every member) and a choice for eac
 top. Styles are few and dear. Choices are many and cheap, since they share a running hash.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
+from dataclasses import dataclass
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from samebytes.faults.entries.catalogue import Names, adding
+from samebytes.traffic.explaining.choosing import Option, Slots, logged_choice
 from samebytes.traffic.explaining.edits import ABSENT, Choice, Edit, Hints, choices_for, edits_for
 from samebytes.traffic.explaining.pieces import Effort, OutOfReach, Piece
-from samebytes.traffic.explaining.writing import Hasher, Writer, writer_with
+from samebytes.traffic.explaining.writing import Writer, writer_with
 from samebytes.traffic.providers.common.api import Body
 
 Habit = frozenset[str]  # the keys of the edits and choices that explained other calls
 Style = tuple[Edit, ...]
 
 _TO_BREAK_A_HABIT = 2
-_BYTES_HASHED_IN_A_UNIT = 1500
+_SHARE_FALLS = 3  # with each point that a style costs
+_DEAREST_CHOICES = 24
+_FIRST_HURRIED_RUNG = 4  # below it, the least cost strictly comes first
 
 
 class Hit(NamedTuple):
@@ -31,18 +35,14 @@ class Hit(NamedTuple):
     part: str | None = None
 
 
-class _Option(NamedTuple):
-    cost: int
-    text: bytes  # with the separator before it; empty if the member is absent
-    choice: Choice
-    piece: Piece | None
-
-
-class _Table(NamedTuple):
+@dataclass(slots=True)
+class _Table:
     cost: int
     style: Style
     writer: Writer
-    slots: list[list[_Option]]  # in the order written; in each, the first option costs nothing
+    slots: Slots
+    untried: int = 0  # the least total of choices that has not been hashed
+    spent: float = 0
 
 
 class Guesses:
@@ -56,7 +56,7 @@ class Guesses:
         self.edits = edits_for(self.sample, hints)
         self._plain = writer_with(frozenset()).write(self.sample) or b""
         self._bearing: dict[str, bool] = {}
-        self._choices: dict[str | None, dict[str, list[Choice]]] = {}
+        self._options: dict[object, dict[str, list[Option]]] = {}
         self._pieces: dict[str, Piece] = {}
         self._orders: dict[object, list[str]] = {}
 
@@ -74,26 +74,26 @@ class Guesses:
         writer = writer_with(edit.faults)
         return not writer.is_incremental or writer.write(self.sample) not in (self._plain, None)
 
-    def slots(self, style: Style, writer: Writer, habit: Habit) -> list[list[_Option]]:
+    def slots(self, style: Style, writer: Writer, habit: Habit) -> Slots:
         mode = next((edit.key for edit in style if edit.group == "mode"), None)
-        if mode not in self._choices:
-            self._choices[mode] = choices_for(self._body, self._hints, mode)
         rewrites = [edit for edit in style if edit.rewrite]
+        faults = [edit.faults for edit in style if edit.faults]
         slots = {}
-        for name, choices in self._choices[mode].items():
-            self.effort.left -= 3 + (2 + len(rewrites)) * len(choices) / 2
-            usual = next((c for c in choices if c.key in habit), None) if habit else None
-            options: dict[bytes, _Option] = {}
-            for cost, choice in sorted((_cost(c, usual), i) for i, c in enumerate(choices)):
-                try:
-                    option = self._option(name, choices[choice], cost, rewrites, writer)
-                except OutOfReach:
-                    if not options:
-                        raise
-                else:
-                    options.setdefault(option.text, option)
-            written = next((o.piece.name for o in options.values() if o.piece), name)
-            if written not in slots or b"" not in options or name in self._sent:
+        for name, bare in self._unedited(mode, habit).items():
+            self.effort.left -= 1.5 + len(bare) * (1 + len(rewrites) / 4 + len(faults))
+            options: dict[bytes, Option] = {}
+            written = name
+            for option in bare:
+                if piece := option.piece:
+                    for edit in rewrites:
+                        piece = piece.after(edit)
+                    bearing = tuple(filter(piece.is_altered_by, faults))
+                    option = Option(
+                        option.cost, piece.text(_with_all(bearing)), option.choice, piece
+                    )
+                    written = piece.name
+                options.setdefault(option.text, option)
+            if written not in slots or name in self._sent:  # two names may be renamed to one
                 slots[written] = list(options.values())
         key = (writer, *slots)
         if key not in self._orders:
@@ -101,22 +101,24 @@ class Guesses:
             self._orders[key] = writer.in_order(list(slots))
         return [slots[name] for name in self._orders[key]]
 
-    def _option(
-        self, name: str, choice: Choice, cost: int, rewrites: list[Edit], writer: Writer
-    ) -> _Option:
-        if choice.value is ABSENT:
-            return _Option(cost, b"", choice, None)
-        if choice.key not in self._pieces:
-            is_sent = choice.slip is None
-            self._pieces[choice.key] = (
-                self._sent[name] if is_sent else Piece.of(name, choice.value, self.effort)
-            )
-        piece = self._pieces[choice.key]
-        for edit in rewrites:
-            piece = piece.after(edit)
-        return _Option(cost, piece.text(writer), choice, piece)
+    def _unedited(self, mode: str | None, habit: Habit) -> dict[str, list[Option]]:
+        if (mode, habit) not in self._options:
+            self._options[mode, habit] = {
+                name: sorted(self._options_of(name, choices, habit), key=lambda each: each.cost)
+                for name, choices in choices_for(self._body, self._hints, mode).items()
+            }
+        return self._options[mode, habit]
 
-    def hit(self, table: _Table, chosen: list[_Option], logged: str) -> Hit:
+    def _options_of(self, name: str, choices: list[Choice], habit: Habit) -> Iterator[Option]:
+        usual = next((choice for choice in choices if choice.key in habit), None)
+        for choice in choices:
+            if choice.value is not ABSENT and choice.key not in self._pieces:
+                self._pieces[choice.key] = (
+                    Piece.of(name, choice.value, self.effort) if choice.slip else self._sent[name]
+                )
+            yield Option(_cost(choice, usual), b"", choice, self._pieces.get(choice.key))
+
+    def hit(self, table: _Table, chosen: list[Option], logged: str) -> Hit:
         present = [option for option in chosen if option.piece]
         pieces = [self._pieces[option.choice.key] for option in present]
         slips = [option.choice.slip for option in chosen]
@@ -143,51 +145,102 @@ class Ladder:
         self._guesses, self._habit = guesses, habit
         self._tables: list[_Table] = []
         self._met: set[object] = set()
+        self._rung = 0
+        self._share = 0.0  # the effort for the choices of a style that costs nothing
+        self._hashing = self._building = 0.0  # the effort spent on each
         self._usual = {e.key for e in guesses.edits if e.key in habit and guesses.bears(e)}
         self._rank = {edit.key: rank for rank, edit in enumerate(guesses.edits)}
         self._by_key = {edit.key: edit for edit in guesses.edits}
         self._changes: list[tuple[int, Edit]] = []  # to take up an edit, or to give a usual one up
 
     def climb(self, rung: int, logged: Collection[str]) -> Hit | None:
-        """Tries the guesses that cost just so much. Rungs are climbed in order, from 0."""
+        """Tries the styles that cost just so much. Rungs are climbed in order, from 0."""
+        self._rung = rung
+        if hit := self._hash(self._tables, logged):
+            return hit
+        effort = self._guesses.effort
+        before = effort.left
+        for table in self._new_tables(rung):
+            self._building += before - effort.left
+            if hit := self._hash([table], logged) or self._deepen(logged):
+                return hit
+            before = effort.left
+        return None
+
+    def _deepen(self, logged: Collection[str]) -> Hit | None:
+        """Raises every table's share, until choices have had as much effort as styles."""
+        while self._rung >= _FIRST_HURRIED_RUNG and self._hashing < self._building:
+            if self._share > _SHARE_FALLS**self._rung * self._building:
+                break
+            self._share = max(2 * self._share, self._building / 8)
+            if hit := self._hash(self._tables, logged):
+                return hit
+        return None
+
+    def _hash(self, tables: Iterable[_Table], logged: Collection[str]) -> Hit | None:
+        effort = self._guesses.effort
+        for table in tables:
+            is_hurried = self._rung >= _FIRST_HURRIED_RUNG
+            due = (
+                max(1, _FIRST_HURRIED_RUNG - table.cost) if is_hurried else self._rung - table.cost
+            )
+            share = self._share / _SHARE_FALLS**table.cost
+            while (table.untried <= due or table.spent < share) and (before := effort.left) > 0:
+                if table.untried > _DEAREST_CHOICES:
+                    break
+                totals = range(table.untried, max(due, table.untried) + 1)
+                found = logged_choice(table.slots, table.writer, totals, logged, effort)
+                table.untried = totals.stop
+                table.spent += before - effort.left
+                self._hashing += before - effort.left
+                if found:
+                    return self._guesses.hit(table, *found)
+        return None
+
+    def each_fault_alone(self, logged: Collection[str]) -> Hit | None:
+        """Each recipe and each fault, with nothing else: first those that are quick to write."""
+        effort, edits = self._guesses.effort, [e for e in self._guesses.edits if e.faults]
+        for longest in (effort.left / 8, effort.left):
+            effort.longest_step = longest
+            for edit in sorted(edits, key=lambda edit: edit.cost):
+                with suppress(OutOfReach):
+                    may_try = effort.left > 0 and self._guesses.bears(edit)
+                    if may_try and (hit := self._hash(self._tables_of((edit,), 0), logged)):
+                        return hit
+        return None
+
+    def _new_tables(self, rung: int) -> Iterator[_Table]:
         effort = self._guesses.effort
         for edit in self._guesses.edits:
             cost = _TO_BREAK_A_HABIT if edit.key in self._usual else edit.cost
             if cost == rung and effort.left > 0 and self._guesses.bears(edit):
                 self._changes.append((cost, edit))
-        for table in self._each_table(rung):
-            if effort.left <= 0:
-                break
-            if found := _hash_choices(table, rung - table.cost, logged, effort):
-                return self._guesses.hit(table, *found)
-        return None
-
-    def _each_table(self, rung: int) -> Iterator[_Table]:
-        yield from tuple(self._tables)
         for changed in _adding_up_to(rung, self._changes):
-            self._guesses.effort.left -= 6
-            if self._guesses.effort.left <= 0:
+            effort.left -= 6
+            if effort.left <= 0:
                 return
             keys = self._usual ^ {edit.key for edit in changed}
             style = tuple(self._by_key[key] for key in sorted(keys, key=self._rank.__getitem__))
             groups = [edit.group for edit in style if edit.group]
-            if len(set(groups)) == len(groups) and all(e.needs in keys for e in style if e.needs):
-                yield from self._new_tables(rung, style)
+            if len(set(groups)) == len(groups) and all(e.needs & keys for e in style if e.needs):
+                with suppress(OutOfReach):
+                    yield from self._tables_of(style, rung)
 
-    def _new_tables(self, cost: int, style: Style) -> Iterator[_Table]:
-        faults: Names = frozenset()
-        for edit in style:
-            faults = adding(faults, sorted(edit.faults)) if faults else edit.faults
+    def _tables_of(self, style: Style, cost: int) -> Iterator[_Table]:
         for spelling in self._guesses.spellings:
-            writer = writer_with(adding(faults, spelling))
-            with suppress(OutOfReach):
-                slots = self._guesses.slots(style, writer, self._habit)
-                texts = (option.text for slot in slots for option in slot)
-                look = (writer.fingerprint_of(b""), *(writer.layout or ()), *texts)
-                if writer.layout and look not in self._met:
-                    self._met.add(look)
-                    self._tables.append(_Table(cost, style, writer, slots))
-                    yield self._tables[-1]
+            writer = _with_all((*(edit.faults for edit in style if edit.faults), spelling))
+            slots = self._guesses.slots(style, writer, self._habit)
+            look = (writer.look, *(option.text for slot in slots for option in slot))
+            if writer.layout and look not in self._met:
+                self._met.add(look)
+                self._tables.append(_Table(cost, style, writer, slots))
+                yield self._tables[-1]
+
+
+@lru_cache(maxsize=2048)
+def _with_all(sets: tuple[Names, ...]) -> Writer:
+    """A fault of a later set takes the place of its rival in an earlier one."""
+    return writer_with(reduce(adding, map(sorted, sets[1:]), sets[0] if sets else frozenset()))
 
 
 def _adding_up_to(total: int, changes: Sequence[tuple[int, Edit]]) -> Iterator[Style]:
@@ -202,61 +255,3 @@ def _adding_up_to(total: int, changes: Sequence[tuple[int, Edit]]) -> Iterator[S
                 yield (edit, *more)
         elif cost > total:
             return
-
-
-def _hash_choices(
-    table: _Table, total: int, logged: Collection[str], effort: Effort
-) -> tuple[list[_Option], str] | None:
-    """Hashes each way to choose that costs just `total`, until one was logged."""
-    writer, slots = table.writer, table.slots
-    head, comma, tail = writer.layout or (b"{", b",", b"}")
-    label, spell = writer.label, writer.hash_text
-    usual = [slot[0].text and comma + slot[0].text for slot in slots]
-    text = memoryview(b"".join([*usual, tail]))
-    starts = [0, *accumulate(map(len, usual))]
-    others = [
-        (index, [(o.cost, o.text and comma + o.text, o) for o in slot[1:] if o.cost <= total])
-        for index, slot in enumerate(slots)
-        if len(slot) > 1 and slot[1].cost <= total
-    ]
-    # A hash that cannot be shared pays for the whole text at every guess.
-    toll = 2 if writer.is_incremental else 8 + len(text) / 200
-    effort.left -= 10 + len(slots) + len(text) / 8000
-    chosen = [slot[0] for slot in slots]
-
-    def finish(hasher: Hasher, done: int, skip: int) -> str | None:
-        hasher.update(text[done + skip :] if done < starts[-1] else tail)
-        effort.left -= toll + (len(text) - done) / _BYTES_HASHED_IN_A_UNIT
-        value = label + spell(hasher.digest())
-        return value if value in logged else None
-
-    def walk(hasher: Hasher, first: int, done: int, left: int, skip: int) -> str | None:
-        """`text` is hashed up to `done`. `skip` leaves out the comma before the first member."""
-        for position in range(first, len(others)):
-            index, options = others[position]
-            effort.left -= 0.2
-            if options[0][0] > left or effort.left <= 0:
-                continue
-            if done < starts[index]:
-                hasher.update(text[done + skip : starts[index]])
-                effort.left -= 0.4 + (starts[index] - done) / _BYTES_HASHED_IN_A_UNIT
-                done, skip = starts[index], 0
-            for cost, piece, option in options:
-                if cost > left:
-                    break
-                branch, end = hasher.copy(), starts[index + 1]
-                branch.update(piece[skip:])
-                effort.left -= 1 + len(piece) / _BYTES_HASHED_IN_A_UNIT
-                if found := (
-                    walk(branch, position + 1, end, left - cost, 0 if piece else skip)
-                    if cost < left
-                    else finish(branch, end, 0 if piece else skip)
-                ):
-                    chosen[index] = option
-                    return found
-        return None
-
-    start = writer.hasher()
-    start.update(head)
-    found = walk(start, 0, 0, total, len(comma)) if total else finish(start, 0, len(comma))
-    return (chosen, found) if found else None

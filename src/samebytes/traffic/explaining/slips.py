@@ -3,8 +3,9 @@
 SLIPS = {
     "added-by-sdk": "Members that the SDK adds as it sends were not hashed.",
     "left-out": "A member or element that was sent was not hashed.",
-    "part-only": "Only part of the body was hashed.",
+    "part-only": "One value inside the body was hashed, and nothing else.",
     "null-for-absent": "A member that was not sent was hashed as null.",
+    "undefined-for-absent": "A member that was not sent was hashed as the word undefined.",
     "zero-for-absent": "A member that was not sent was hashed as a zero or empty value.",
     "model-from-path": "The model was hashed as a member, but this API sends it in the path.",
     "date-as-object": "A date was sent as text, and hashed as {}.",

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import Any, Protocol, Self
 
@@ -15,6 +15,8 @@ from samebytes.faults.model.perform import perform
 
 _SIGNS = {fault.name: re.compile(fault.sign) for fault in FAULTS.values() if fault.sign}
 _LONGEST_DIGEST = 200
+UNDEFINED = "undefined 5f3c0b7e91d24a68"  # a value that is written as the bare word
+_QUOTED_UNDEFINED = f'"{UNDEFINED}"'.encode()
 
 
 class Hasher(Protocol):
@@ -43,18 +45,21 @@ class Writer:
     def __init__(self, faults: Names) -> None:
         self.faults = faults
         self._model = model = model_with(faults)
+        self.drops_members = any(FAULTS[name].change.step == "members" for name in faults)
         self.label, self.hash_text = model.label(None), model.hash_text
         self.is_incremental = _AtTheEnd(model, b"{}").digest() == hashlib.sha256(b"{}").digest()
         # What stands before, between and after the members of an object.
         around = re.split(rb'"[ab]"\W+"x"', self.write({"a": "x", "b": "x"}) or b"")
         self.layout = around if len(around) == 3 else None
+        self.look = (self.fingerprint_of(b""), *around)  # all that does not depend on a member
 
     def write(self, value: Any) -> bytes | None:
         """None for a refusal."""
-        if not self.faults:
-            return canonicalize(value)
-        text = perform(self._model, "canonicalize", as_json(value))
-        return text if isinstance(text, bytes) else None
+        if self.faults:
+            text = perform(self._model, "canonicalize", as_json(value))
+        else:
+            text = canonicalize(value)
+        return text.replace(_QUOTED_UNDEFINED, b"undefined") if isinstance(text, bytes) else None
 
     def in_order(self, names: list[str]) -> list[str]:
         try:
@@ -62,6 +67,25 @@ class Writer:
         except ValueError:
             written = []
         return written if set(written) == set(names) else sorted(names)
+
+    def filtered(self, value: Any) -> Any:
+        """The value for a quick writer: without the members that this one drops."""
+        if not self.drops_members:
+            return value
+        if type(value) is dict:
+            return {n: self.filtered(v) for n, v in self._model.members(tuple(value.items()))}
+        return list(map(self.filtered, value)) if type(value) is list else value
+
+    def respelled(self, text: bytes) -> bytes:
+        """A quick writer's text, with the characters that this one escapes besides."""
+        for plain, escaped in self._escapes:
+            text = text.replace(plain, escaped)
+        return text
+
+    @cached_property
+    def _escapes(self) -> list[tuple[bytes, bytes]]:
+        pairs = ((c.encode(), (self.write(c) or b"")[1:-1]) for c in "<>&'=/+`\u2028\u2029")
+        return [pair for pair in pairs if pair[1].startswith(b"\\")]
 
     def hasher(self) -> Hasher:
         return hashlib.sha256() if self.is_incremental else _AtTheEnd(self._model)
@@ -77,17 +101,9 @@ def as_json(value: Any, **options: Any) -> bytes:
     return json.dumps(value, **{"ensure_ascii": False, **options}).encode()
 
 
-def _as_go(value: Any) -> bytes:
-    text = canonicalize(value)
-    for character in "<>&\u2028\u2029":
-        text = text.replace(character.encode(), b"\\u%04x" % ord(character))
-    return text
-
-
 # Far quicker than the model. One that agrees with it on a sample takes its place on the whole.
 QUICK_WRITERS: list[Callable[[Any], bytes]] = [
     canonicalize,
-    _as_go,
     *(
         partial(as_json, sort_keys=sort, ensure_ascii=escape, separators=separators)
         for sort, escape, separators in product(

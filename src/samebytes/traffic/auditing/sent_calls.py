@@ -1,0 +1,72 @@
+"""The calls that a service sent. Their bodies are held in memory, and written nowhere."""
+
+import hashlib
+from collections.abc import Container
+from typing import Any
+
+from samebytes.traffic.auditing.pairing import Request
+from samebytes.traffic.explaining.excuses import Excuses
+from samebytes.traffic.logs.call import Call
+from samebytes.traffic.logs.reader import Reader
+from samebytes.traffic.verify import fingerprint_or_refusal
+
+MAX_KEPT_BYTES = 256 * 2**20
+
+
+class SentCalls:
+    """`logged` holds the values seen so far. A body that was logged rightly is not needed."""
+
+    def __init__(self, excuses: Excuses, logged: Container[str | None]) -> None:
+        self.by_number: dict[int, Request] = {}
+        self.kept: list[Request] = []
+        self._excuses, self._logged = excuses, logged
+        self._requests: dict[object, Request] = {}
+        self._room, self._since_clearing = MAX_KEPT_BYTES, 0
+
+    def add_record(self, record: dict[str, Any]) -> None:
+        """From the gateway, which has hashed the body."""
+        right, body = record["request_fp"], record.get("body")
+        request = Request(
+            right, record.get("refused"), record.get("case"), record.get("url"), right
+        )
+        text = None if body is None else body.encode(errors="surrogatepass")
+        self._add(len(self.by_number) + 1, request, text)
+
+    def add_call(self, call: Call, reader: Reader) -> None:
+        """From a capture. Without the body, its own fingerprint is taken on trust."""
+        right, refused, text = call.request_fp, call.refused, None
+        if call.has_true_body:
+            (right, refused), text = fingerprint_or_refusal(call.body), call.body_bytes()
+        if right or refused:
+            self._add(call.number, Request(right, refused, call.case, call.url, right), text)
+        else:
+            reader.reject(call, "the call has neither the body as sent nor its fingerprint")
+
+    def _add(self, number: int, request: Request, text: bytes | None) -> None:
+        body = (request.right or number) if text is None else hashlib.sha256(text).digest()
+        known = self._requests.setdefault((request.case, request.url, body), request)
+        self.by_number[number] = known
+        if known is request and text is not None:
+            text, request.due = self._excuses.due(text, request.right)
+            if request.due and request.due != request.right:
+                request.excused[request.due] = ()
+            for value, faults in self._excuses.accepted(text):
+                request.excused.setdefault(value, faults)
+            self._keep(request, text)
+
+    def _keep(self, request: Request, text: bytes) -> None:
+        self._since_clearing += len(text)
+        if len(text) > self._room and self._since_clearing > MAX_KEPT_BYTES // 16:
+            self._clear()
+        if len(text) <= self._room:
+            self._room -= len(text)
+            request.text = text
+            self.kept.append(request)
+
+    def _clear(self) -> None:
+        self._since_clearing = 0
+        for old in self.kept:
+            if old.text and any(value in self._logged for value in old.answers):
+                self._room += len(old.text)
+                old.text = None
+        self.kept = [old for old in self.kept if old.text]
