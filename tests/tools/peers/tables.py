@@ -1,5 +1,6 @@
 """The scoreboard's tables, from the rows of `samebytes matrix --json`."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from samebytes.validator.reports.markdown import marked_up_table
@@ -24,7 +25,8 @@ class Score(NamedTuple):
 
     @property
     def failures(self):
-        return [failure for group in self.row["groups"].values() for failure in group["failures"]]
+        groups = (group for name, group in self.row["groups"].items() if name != "probes")
+        return [failure for group in groups for failure in group["failures"]]
 
     def scope(self, name):
         return self.faults[name]["scope"] if name in self.faults else UNEXPLAINED
@@ -33,8 +35,8 @@ class Score(NamedTuple):
         return sum(scope in map(self.scope, f["faults"] or [None]) for f in self.failures)
 
     def causes(self, scope):
-        named = (cause for cause in self.row["causes"] if self.scope(cause["name"]) == scope)
-        return ", ".join(f"`{cause['name']}` ({cause['vectors']})" for cause in named)
+        counts = Counter(name for failure in self.failures for name in failure["faults"])
+        return ", ".join(f"`{n}` ({k})" for n, k in counts.most_common() if self.scope(n) == scope)
 
 
 def overview(scores):
@@ -92,12 +94,11 @@ def sections(scores, missing):
         " † marks an entry that never claimed RFC 8785.",
         overview(scores),
         *(f"Not run: {title}, because {why}." for title, why in missing.items()),
-        explained(scores),
-        "That share is fitted: the catalogue was written from these libraries.",
+        f"{explained(scores)} That share is fitted: the catalogue was written from these entries.",
         "## Failures explained at first sight",
         "Wrong answers that got a cause from hashes alone. The first run is that of samebytes 1.0"
-        " and suite 1.0.0, which had not met these libraries, so it is the figure to expect"
-        " of a library that is not listed. The fitted one is today's, with their faults added.",
+        " and suite 1.0.0, which had not met these libraries: it is the only figure here that is"
+        " out of sample. The fitted one is today's, with their faults in the catalogue.",
         first_runs(scores),
         "## Causes",
         "With the number of vectors that each spoils. [Known faults](faults.md) has the fixes.",
