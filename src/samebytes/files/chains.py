@@ -4,9 +4,9 @@ import re
 
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label, read_json
-from samebytes.reference.chain import PREFIX, Link, prefix_chain, prefix_link
-from samebytes.reference.compare import links_of
+from samebytes.reference.chain import PREFIX, Link, prefix_chain
 from samebytes.reference.errors import InputError
+from samebytes.reference.stored_chains import links_of, proven_links
 
 _EXPECTED = 'expected {"fragments": [...], "tool_serial": ...} or a stored chain'
 
@@ -33,15 +33,12 @@ def read_chain(path: str) -> list[Link]:
         raise Problem(f"{label(path)}: {error}{advice}") from None
     if not all(re.fullmatch("[0-9a-f]{64}", link["digest"]) for link in links):
         raise Problem(f"{label(path)}: {_EXPECTED}, whose digests are 64 lower-case hex digits")
-    _refuse_reordered(links, label(path))
-    return links
-
-
-def _refuse_reordered(links: list[Link], name: str) -> None:
-    """jsonb and sorted-key writers reorder a stored mapping, which would pass for a real move."""
-    prefixes = [link for link in links if link["name"] == PREFIX]
-    if prefixes and prefixes[0] != prefix_link([link for link in links if link["name"] != PREFIX]):
+    if all(link["name"] != PREFIX for link in links):
+        return links
+    # jsonb and sorted-key writers reorder a stored mapping, which would pass for a real move.
+    if (proven := proven_links(links)) is None:
         raise Problem(
-            f"{name}: the prefix digest does not follow from the other links, so the chain was"
-            " reordered or edited; store chains as arrays"
+            f"{label(path)}: the prefix digest does not follow from the other links, so the chain"
+            " was reordered or edited; store chains as arrays"
         )
+    return proven

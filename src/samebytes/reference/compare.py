@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Literal, TypedDict
 
-from samebytes.reference.chain import PREFIX, Link
-from samebytes.reference.errors import InputError, pointer_to
+from samebytes.reference.chain import Link
+from samebytes.reference.errors import InputError
+from samebytes.reference.stored_chains import stored_chain
 
 Chain = Sequence[Link] | Sequence[Mapping[str, str]] | Mapping[str, str]
 Kind = Literal["changed", "removed", "added", "moved"]
@@ -19,10 +20,13 @@ class Divergence(TypedDict):
 
 def invalidation_reason(current: Chain, previous: Chain | None) -> str | None:
     """The first category that changed, appeared or vanished, comparing by name."""
-    now = _digests(current, "current")
+    now, prefix, certain = stored_chain(current, "current")
     if previous is None:  # INV-1
         return None
-    before = _digests(previous, "previous")
+    before, old_prefix, old_certain = stored_chain(previous, "previous")
+    in_doubt = not (certain and old_certain)
+    if in_doubt and prefix == old_prefix and sorted(now.values()) != sorted(before.values()):
+        return None  # The digests that differ cannot be ones that `prefix` covers.
     changed = [name for name in now if now[name] != before.get(name)]  # INV-2
     vanished = [name for name in before if name not in now]  # INV-3
     return next(iter(changed + vanished), None)  # INV-4
@@ -30,10 +34,15 @@ def invalidation_reason(current: Chain, previous: Chain | None) -> str | None:
 
 def divergence(current: Chain, previous: Chain | None) -> Divergence | None:
     """Where two chains part, comparing by position. None exactly when their prefixes agree."""
-    now = _digests(current, "current")
+    now, prefix, certain = stored_chain(current, "current")
     if previous is None:  # DIV-1
         return None
-    before = _digests(previous, "previous")
+    before, old_prefix, old_certain = stored_chain(previous, "previous")
+    if not (certain and old_certain):
+        if prefix == old_prefix:
+            return None
+        message = "the chain was reordered or edited, and its order is lost; store chains as lists"
+        raise InputError("invalid-chain", message, "/previous" if certain else "/current")
     for index, (c, p) in enumerate(zip_longest(now, before)):
         if c is None or p is None or now[c] != before[p]:  # DIV-2
             kind, name = _cause(c, p, now, before)
@@ -55,26 +64,3 @@ def _cause(
     if p is None:  # DIV-7
         return "added", next(name for name in now if name not in before)
     return "moved", c  # DIV-8
-
-
-def links_of(chain: object, argument: str) -> list[Link]:
-    """The links of a chain that is given as a list, or as a mapping from name to digest."""
-    if isinstance(chain, Mapping):
-        chain = [{"name": name, "digest": digest} for name, digest in chain.items()]
-    if not isinstance(chain, list | tuple):
-        raise InputError("invalid-chain", "a chain is a list of links", pointer_to([argument]))
-    links: dict[str, Link] = {}
-    for index, link in enumerate(chain):
-        match link:
-            case {"name": str(name), "digest": str(digest)} if name not in links:
-                links[name] = {"name": name, "digest": digest}
-            case _:
-                message = "a link is two strings: a name that no other link has, and a digest"
-                raise InputError("invalid-chain", message, pointer_to([argument, index]))
-    return list(links.values())
-
-
-def _digests(chain: Chain, argument: str) -> dict[str, str]:
-    """Each link's digest by its name, in order, less the `prefix` link."""
-    links = links_of(chain, argument)
-    return {link["name"]: link["digest"] for link in links if link["name"] != PREFIX}
