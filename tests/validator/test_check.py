@@ -33,7 +33,7 @@ def test_conformance_is_for_the_chosen_operations_and_needs_no_should_vector():
 
 
 def test_should_vectors_count_only_when_strict():
-    target = ["--op", "fingerprint", *unruly("error", "parsing/")]
+    target = ["--op", "fingerprint", "--skip", "probes", *unruly("error", "parsing/")]
     status, report = check(*target)
     assert (status, report["conforms"]) == (0, True)
     status, report = check("--strict", *target)
@@ -100,7 +100,7 @@ def test_a_raw_command(program, vector, verdict):
 
 
 def test_hundreds_of_failures_fit_a_screen():
-    done = run("check", *unruly("not-base64", "/"))
+    done = run("check", "--skip", "probes", *unruly("not-base64", "/"))
     assert done.returncode == 1
     assert len(done.stdout.splitlines()) <= 50
     assert "must be padded base64" in done.stdout
@@ -128,7 +128,7 @@ def test_known_failures(tmp_path, text, status, problem):
 
 def test_a_known_failure_passes_the_run_but_does_not_conform(tmp_path):
     (tmp_path / "known").write_text("strings/html-characters")
-    target = unruly("error", "strings/html-characters")
+    target = ["--skip", "probes", *unruly("error", "strings/html-characters")]
     status, report = check("--known-failures", tmp_path / "known", *target)
     assert (status, report["conforms"]) == (0, False)
     assert [failure["known"] for failure in failures(report)] == [True, True]

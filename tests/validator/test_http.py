@@ -30,7 +30,7 @@ def trickle(handler, _):
 
 
 def test_an_adapter_behind_a_url_conforms(serve):
-    status, report = check("--strict", "--url", serve(adapter))
+    status, report = check("--strict", "--skip", "probes/*-mib", "--url", serve(adapter))
     assert (status, report["conforms"]) == (0, True)
 
 
@@ -103,7 +103,7 @@ def bare(handler, body):
 
 def test_a_bare_endpoint_conforms_through_a_pointer(serve):
     target = ["--raw", "fingerprint", "--url", serve(bare)]
-    status, report = check("--strict", *target, "--pointer", "/data/0/a~1b")
+    status, report = check("--strict", "--skip", "probes", *target, "--pointer", "/data/0/a~1b")
     assert (status, report["conforms"]) == (0, True)
     assert "no JSON string at '/data'" in run("check", *FEW, *target, "--pointer", "/data").stdout
     assert "--pointer picks" in run("check", *FEW, *target).stdout

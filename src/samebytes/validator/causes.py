@@ -14,7 +14,8 @@ from samebytes.suite.load import load_suite
 from samebytes.suite.select import cases_of
 from samebytes.validator.conditions import Conditions
 from samebytes.validator.fuzz.inputs import inputs_for
-from samebytes.validator.trials import Inquiry, Trial, key_of
+from samebytes.validator.inquiry import Inquiry
+from samebytes.validator.trials import Trial, key_of
 
 Causes = dict[object, tuple[str, ...]]  # by a trial's key
 
@@ -22,6 +23,7 @@ _QUESTIONS_A_FAULT = 6
 _AMPLE_SUPPORT = 8  # so many answers reproduced need no further ones
 _GENERATED = 150
 _LONGEST_QUESTION = 1500
+_LONGEST_SHRUNK = 30_000
 _ROUNDS = 3
 _FEW = 4
 
@@ -71,12 +73,24 @@ def borne_out(
                 telling = _telling(name, theory, support[-1], asked, conditions)
                 further = [t for given in telling if (t := inquiry.ask(support[-1].op, given))]
                 evidence += further
-                if 3 * sum(not reproduces(theory, trial) for trial in further) > len(further):
+                misses = sum(not reproduces(theory, trial) for trial in further)
+                if 3 * misses > len(further) or _outlives(theory, support, inquiry):
                     refuted.add(name)
         # Another diagnosis is worth its time only if the new answers are much of the evidence.
         if len(refuted) == before or len(evidence) < 1.5 * len(trials):
             break
     return {key: names for key, names in causes.items() if refuted.isdisjoint(names)}
+
+
+def _outlives(theory: Names, support: Sequence[Trial], inquiry: Inquiry) -> bool:
+    """Whether the failure survives shrinking to where the faults do not account for it.
+
+    A broader mistake looks just like a narrow fault on the input that was made for that fault.
+    """
+    valid = [t for t in support if t.expected is not REFUSED and t.size <= _LONGEST_SHRUNK]
+    if not valid or len({trial.key[1] for trial in support}) > _FEW:
+        return False
+    return not reproduces(theory, inquiry.shrunk(min(valid, key=lambda trial: trial.size)))
 
 
 def _sorting_out(trials: Sequence[Trial], inquiry: Inquiry, conditions: Conditions) -> list[Trial]:

@@ -8,16 +8,17 @@ from samebytes.faults.diagnosis.evidence import Evidence, Work
 from samebytes.faults.entries.catalogue import Names, in_order
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator.causes import Causes, borne_out, reproduces, theory_of
+from samebytes.validator.inquiry import Inquiry
 from samebytes.validator.refusals import blanket_refusal
 from samebytes.validator.targets.target import NOT_ASKED
-from samebytes.validator.trials import Examiner, Inquiry, Trial
+from samebytes.validator.trials import Examiner, Trial
 from samebytes.validator.witnesses import Witness, witnesses_of
 
 _LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
 _OPTION_FOR = {"hash-in-base64": "--digest base64", "hash-without-prefix": "--digest hex"}
 
 
-class Explanation(NamedTuple):
+class Account(NamedTuple):
     notices: list[str]
     causes: Causes
     witnesses: list[Witness]
@@ -31,7 +32,7 @@ def explain(
     excused: Collection[object] = (),
     suspects: Collection[str] = (),
     seconds: float = 0,
-) -> Explanation:
+) -> Account:
     """`trials` holds the right answers too. `probes` are wrong ones too large to diagnose."""
     conditions = examiner.conditions
     inquiry = Inquiry(examiner, [*trials, *probes], seconds)
@@ -70,7 +71,7 @@ def explain(
     notices = [blanket.notice] if blanket.notice else []
     if examiner.target.is_raw and (spelled := [n for n in _OPTION_FOR if n in theory_of(causes)]):
         notices.append(f"If it spells its digests so on purpose, use {_OPTION_FOR[spelled[0]]}.")
-    return Explanation(notices, causes, [w for w in witnesses if w.failures])
+    return Account(notices, causes, [w for w in witnesses if w.failures])
 
 
 def _by_theory(theory: Names, probes: Sequence[Trial]) -> Causes:

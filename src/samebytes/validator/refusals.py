@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from samebytes.reference.outcome import REFUSED
-from samebytes.validator.trials import Inquiry, Trial
+from samebytes.validator.inquiry import Inquiry
+from samebytes.validator.trials import Trial
 
 _PLAINEST = {
     "array": [b"[]", b"[1]"],

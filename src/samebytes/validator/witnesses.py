@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from samebytes.faults.diagnosis.reading_back import Reading, read_back, recognised
-from samebytes.faults.diagnosis.shrinking import Enough, shrunk
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
-from samebytes.validator.conditions import expected_of, refusal_of
-from samebytes.validator.trials import Inquiry, Trial
+from samebytes.validator.conditions import expected_of
+from samebytes.validator.inquiry import Inquiry
+from samebytes.validator.trials import Trial
 
 _MOST_RESTARTS = 6
 _MOST_WITNESSES = 40
 _STORED_BYTES = 400  # of a stored answer's input, past which reading back is hopeless
 _FULL_READINGS = 12  # so many may fail, before the later ones get less effort
+_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"(:?)')
+_UNUSUAL_CHARACTERS = re.compile(r"(?:\\u[0-9a-fA-F]{4}|[^ -~])+")
 # Values that are easily run together, and spellings that are easily kept apart.
 _NEAR_TWINS = rb"""
     "a" "A" "\u0061" "a\n" "a\r\n" "\u00e9" "e\u0301" "" null false 0 -0 1 1.0 "1" 0.1 0.100000001
@@ -40,11 +42,23 @@ class Witness:
         trial = self.trial
         if self.kind == "stateful":
             return trial.op, self.kind
-        text = repr(trial.input)
+        text = (
+            trial.input.decode(errors="replace")
+            if isinstance(trial.input, bytes)
+            else repr(trial.input)
+        )
+        text = _UNUSUAL_CHARACTERS.sub("?", text)
         text = re.sub(r"[0-9a-f]{64}|-?\d[\d.eE+-]*", "0", text)
+        right = expected_of("canonicalize", trial.subject) if self.wrote else None
+        if (
+            self.wrote
+            and isinstance(right, bytes)
+            and right != self.wrote
+            and sorted(right) == sorted(self.wrote)
+        ):
+            return trial.op, "reordered", _STRING.sub('""', text)
         if self.label:  # then the label tells what became of a string, and only names matter
-            text = re.sub(r'"(?:[^"\\]|\\.)*"(:?)', lambda s: s[0] if s[1] else '""', text)
-            text = re.sub('"[^"]*"', '""', text) if self.label == "order" else text
+            text = _STRING.sub(lambda found: found[0] if found[1] else '""', text)
         return trial.op, self.kind, trial.verdict, self.label, text
 
 
@@ -99,7 +113,7 @@ class _Witnessing:
             return self._kept(witness) if witness and witness.wrote is not None else None
         if not self._repeats(failure):
             return self._stateful(failure)
-        small = self._shrunk(failure)
+        small = self.inquiry.shrunk(failure, self.is_explained)
         if small.key not in self.by_input:
             witness = self._shown(small)
             # Shrinking asks many like questions, which is just what confuses a cache.
@@ -145,22 +159,6 @@ class _Witnessing:
         owners = (t for t in before if t.op == trial.op and t.expected == trial.reply.outcome)
         likest = sorted(owners, key=lambda owner: abs(owner.size - trial.size))
         return [*likest[:1], *before[-1:]]
-
-    def _shrunk(self, failure: Trial) -> Trial:
-        op, refusal = failure.op, refusal_of(failure.op, failure.subject)
-
-        def fails(given: Input) -> bool:
-            trial = self.inquiry.ask(op, given)
-            if trial is None:
-                raise Enough
-            return (
-                trial.verdict == failure.verdict
-                and (trial.expected is REFUSED) == (refusal is not None)
-                and (refusal is None or refusal_of(op, trial.subject) == refusal)
-                and not self.is_explained(trial)
-            )
-
-        return self.inquiry.ask(op, shrunk(failure.input, fails)) or failure
 
     def _shown(self, trial: Trial) -> Witness:
         outcome = trial.reply.outcome

@@ -66,6 +66,8 @@ def numbers(token: str) -> Iterator[Guess]:
         values += [("rounded", f"{number:.{digits}e}"), ("rounded", f"{number:.{digits}f}")]
     if len(token) < 400:
         values += [("exact", token.lower()), ("exact", f"{Decimal(number):e}")]
+        with suppress(ValueError):  # as an integer, before any rounding
+            values += [("wrapped", str(_wrapped(int(token), bits))) for bits in (32, 64)]
     values = [(label, text) for label, text in values if math.isfinite(float(text))]
     yield from ((label, canonicalize(float(text)).decode()) for label, text in values)
     for label, text in values:
@@ -151,6 +153,7 @@ def strings(token: str) -> Iterator[Guess]:
     for size in range(len(text) - 1, max(len(text) - 20, -1), -1):
         yield from (("cut", written(text[:size] + mark)) for mark in _CUT_MARKS)
     whole = written(text)[1:-1]
+    yield from (("cut", f'"{whole[:-lost]}"') for lost in range(1, 7))
     for character in sorted(set(text), reverse=True)[:8]:
         forms = [(label, change(character)) for label, change in _ESCAPES]
         for label, form in [*forms, *(("replaced", other) for other in _REPLACEMENTS)]:

@@ -16,8 +16,8 @@ from samebytes.faults.diagnosis.spelled_json import Tree, tree_of
 from samebytes.faults.model.steps import utf8, utf16
 from samebytes.reference.errors import InputError
 
-_MOST_BYTES = 4_000_000  # hashed for one input, where a guess counts as at least `_LEAST_BYTES`
-_LEAST_BYTES = 100
+_MOST_BYTES = 40_000_000  # hashed for one input, where a guess counts as at least `_LEAST_BYTES`
+_LEAST_BYTES = 1000
 _MOST_ITEMS = 6  # of a container with more, only the last ones are guessed at
 _SEPARATORS = [(", ", ": "), (", ", ":"), (",", ": "), (",", "="), (",", "=>"), ("", ":"), ("", "")]
 _ENDS = [("", "\n"), ("", "\r\n"), ("", "\0"), ("\ufeff", ""), ("sha256:", ""), ("[", "]")]
@@ -62,6 +62,8 @@ def _guesses(given: bytes) -> Iterator[tuple[str, bytes]]:
     yield from (("right", utf8(right)), ("as spelled", given), ("nothing", b""))
     if tree is None:
         return
+    # Shrinking leaves a text just past the size of a buffer.
+    yield from (("cut", utf8(right)[:-lost]) for lost in range(1, 5))
     yield from (("ends", utf8(start + right + end)) for start, end in _ENDS)
     yield from (("encoded", right.encode(encoding, "replace")) for encoding in _ENCODINGS)
     yield from (("encoded", utf8(written(right))), ("encoded", base64.b64encode(utf8(right))))
@@ -98,8 +100,11 @@ def _with_one_slip(tree: Tree) -> Iterator[Guess]:
         yield from _of_container(tree)
         items = _items(tree)
         for at in reversed(range(len(items))[-_MOST_ITEMS:]):
-            for label, item in _of_item(tree, at):
-                yield label, _joined(tree, [*items[:at], item, *items[at + 1 :]])
+            has_twins = items.count(items[at]) > 1
+            for label, slip in _of_item(tree, at):
+                yield label, _joined(tree, [*items[:at], slip, *items[at + 1 :]])
+                if has_twins:
+                    yield label, _joined(tree, [slip if x == items[at] else x for x in items])
     elif tree.startswith('"'):
         yield from miswritings.strings(tree)
     elif tree in ("null", "true", "false"):

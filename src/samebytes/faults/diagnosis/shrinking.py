@@ -3,19 +3,22 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from string import ascii_lowercase
 from typing import Any, TypeVar
 
 from samebytes.faults.diagnosis.spelled_json import Tree, characters_of, text_of, tree_of
-from samebytes.reference.chain import PREFIX, TOOL_SCHEMAS, Link, prefix_link
+from samebytes.faults.model.steps import utf8, utf16
+from samebytes.files.printable import first_difference
+from samebytes.reference.chain import PREFIX, TOOL_SCHEMAS, Link, category, prefix_link
 from samebytes.reference.operations import Input
 
 _Item = TypeVar("_Item")
 _Test = Callable[[Any], bool]
 
 _ONE_BY_ONE = 24  # a longer sequence fails by its size, and is not worth picking at
+_FEW = 8
 _PASSES = 3
 _NUMBER = re.compile(r"(-?)(\d+)(?:\.(\d+))?([eE].*)?")
 
@@ -84,14 +87,18 @@ def _each(
 def _characters(characters: Sequence[str], fails: _Test) -> str:
     kept = _fewer(characters, lambda some: fails("".join(some)))
     # A name such as `model` resists this at once, and is best left as it is.
-    plain = "a" * len(kept)
-    if fails(plain):
-        return plain
-    if len(kept) > _ONE_BY_ONE:
-        filler = "a" * (len("".join(kept[:-1]).encode(errors="surrogatepass")))
-        if fails(filler + kept[-1]):
-            return filler + kept[-1]
-    return "".join(kept)
+    plainer = ["a" * len(kept), *(_filled(kept) if len(kept) > _ONE_BY_ONE else ())]
+    return next(filter(fails, plainer), "".join(kept))
+
+
+def _filled(characters: list[str]) -> Iterator[str]:
+    """As long as the string by each usual measure, and plain but for its two ends."""
+    for start in (0, 1, _ONE_BY_ONE):
+        middle = "".join(characters[start:-1])
+        sizes = (len(characters[start:-1]), len(utf16(middle)) // 2, len(utf8(middle)))
+        for size in dict.fromkeys(sizes):
+            yield "".join([*characters[:start], "a" * size, characters[-1]])
+    yield characters[-1] * len(characters)
 
 
 # JSON text
@@ -108,17 +115,48 @@ def _text(text: bytes, fails: _Test) -> None:
 def _tree(tree: Tree, fails: _Test) -> Tree:
     if isinstance(tree, str):
         return _scalar(tree, fails)
+
+    def fails_with(items: list[Any]) -> bool:
+        return fails(type(tree)(items))
+
     is_array = isinstance(tree, list)
-    items = _fewer(tree, lambda some: fails(type(tree)(some)))
+    items = _fewer(tree, fails_with)
     values = items if is_array else [value for _, value in items]
     for value in values if len(values) <= 2 else ():
         if fails(value):
             return _tree(value, fails)
-    if len(items) > _ONE_BY_ONE:
-        blank = ["0"] * len(items) if is_array else [(name, "0") for name, _ in items]
-        items = blank if fails(type(tree)(blank)) else items
-    simpler = _inner if is_array else _member
-    return type(tree)(_each(items, lambda some: fails(type(tree)(some)), simpler))
+    if len(items) > _FEW:  # it fails by its count, so let its items be alike
+        items = _alike(items, fails_with) if is_array else _numbered(items, fails_with)
+    elif not is_array:
+        items = _with_plain_stem(items, fails_with)
+    return type(tree)(_each(items, fails_with, _inner if is_array else _member))
+
+
+def _alike(items: list[Tree], fails: _Test) -> list[Tree]:
+    size, telling = len(items), ["0", items[-1], items[0], max(items, key=lambda i: len(repr(i)))]
+    for item in telling:
+        if fails([item] * size):
+            return [_inner(item, lambda simpler: fails([simpler] * size))] * size
+    padded = (["0"] * (size - 1) + items[-1:], items[:1] + ["0"] * (size - 1))
+    return next(filter(fails, padded), items)
+
+
+def _numbered(members: list[tuple[str, Tree]], fails: _Test) -> list[tuple[str, Tree]]:
+    names = [f'"k{number:0{len(str(len(members)))}}"' for number in range(len(members))]
+    own = [name for name, _ in members]
+    choices = (names, names[::-1], names[:-2] + own[-2:], own)
+    return next(filter(fails, ([(name, "0") for name in some] for some in choices)), members)
+
+
+def _with_plain_stem(members: list[tuple[str, Tree]], fails: _Test) -> list[tuple[str, Tree]]:
+    """Names that fail by a long shared start cannot be made plain one at a time."""
+    names = [characters_of(name) for name, _ in members]
+    stem = first_difference(min(names), max(names)) if len(names) > 1 else 0
+    if stem < _FEW:
+        return members
+    renamed = (f'"{"a" * stem}{"".join(name[stem:])}"' for name in names)
+    plain = [(name, value) for name, (_, value) in zip(renamed, members, strict=True)]
+    return plain if fails(plain) else members
 
 
 def _inner(tree: Tree, fails: _Test) -> Tree:
@@ -175,7 +213,12 @@ def _prompt(given: Mapping[str, Any], fails: _Test) -> None:
     def with_these(fragments: list[dict[str, str]]) -> bool:
         return fails({"fragments": fragments, "tool_serial": tools})
 
-    fragments = _each(_fewer(given["fragments"], with_these), with_these, fragment)
+    fragments = _fewer(given["fragments"], with_these)
+    if len(fragments) > _FEW:  # it fails by their count, of one category or of many
+        sources = ([""] * len(fragments), [f"k{at}" for at in range(len(fragments))])
+        plain = ([{"source": source, "content": ""} for source in some] for some in sources)
+        fragments = next(filter(with_these, plain), fragments)
+    fragments = _each(fragments, with_these, fragment)
     if tools:
         _characters(tools, lambda text: fails({"fragments": fragments, "tool_serial": text}))
 
@@ -189,7 +232,7 @@ def _chains(given: Mapping[str, Any], fails: _Test) -> None:
             side: chain and _closed([change(side, x) for x in chain if x["name"] != PREFIX])
             for side, chain in sides.items()
         }
-        if failed := fails(changed):
+        if failed := all(map(_is_sound, changed.values())) and fails(changed):
             sides.update(changed)
         return failed
 
@@ -203,13 +246,36 @@ def _chains(given: Mapping[str, Any], fails: _Test) -> None:
     for unwanted in links():
         attempt(lambda side, link: None if (side, link) == unwanted else link)  # noqa: B023
     names = list(dict.fromkeys(x["name"] for _, x in links() if x["name"] != TOOL_SCHEMAS))
-    letters = dict(zip(names, ascii_lowercase, strict=False))
-    attempt(lambda _, x: {"name": letters.get(x["name"], x["name"]), "digest": x["digest"]})
+    for order in (sorted(names), names):  # a mistake may hang on the order of the names
+        letters = dict(zip(order, ascii_lowercase, strict=False))
+        if attempt(lambda _, x: x | {"name": letters.get(x["name"], x["name"])}):  # noqa: B023
+            break
+    else:
+        for name in names:
+            _rename(name, attempt)
     digests = dict.fromkeys(link["digest"] for _, link in links())
     plain = {old: hashlib.sha256(b"%d" % at).hexdigest() for at, old in enumerate(digests)}
     attempt(lambda _, link: {"name": link["name"], "digest": plain[link["digest"]]})
 
 
+def _rename(name: str, attempt: Callable[[Callable[[str, Link], Link | None]], bool]) -> None:
+    def fails(new: str) -> bool:
+        nonlocal name
+        if failed := attempt(
+            lambda _, x: {"name": new, "digest": x["digest"]} if x["name"] == name else x
+        ):
+            name = new
+        return failed
+
+    _characters(name, fails)
+
+
 def _closed(links: list[Link | None]) -> list[Link]:
     kept = [link for link in links if link]
     return [*kept, prefix_link(kept)] if kept else []
+
+
+def _is_sound(chain: list[Link] | None) -> bool:
+    names = [link["name"] for link in chain or ()]
+    is_lower = all(category(name) == name for name in names)
+    return is_lower and len(set(names)) == len(names) and TOOL_SCHEMAS not in names[:-2]

@@ -17,10 +17,12 @@ Note = dict[str, Any]
 
 _LONGEST_KEPT = 100_000  # characters
 _WIDTH = 200
-_RUN = re.compile(r"(.{1,8}?)\1{11,}")
+_RUN = re.compile(r"(.{1,40}?)\1{11,}")
 _LINK = re.compile(
     r'\{"(?:name":("(?:[^"\\]|\\.)*"),"digest":"(\w+)"|digest":"(\w+)","name":("(?:[^"\\]|\\.)*"))\}'
 )
+_FRAGMENT = re.compile(r'\{"source":("(?:[^"\\]|\\.)*"),"content":("(?:[^"\\]|\\.)*")\}')
+_COUNTING = re.compile(r'(?:"k?\d+"(?::0|=""),){12,}')
 _IDS_SHOWN = 3
 
 
@@ -67,7 +69,7 @@ def _json(outcome: Any) -> Any:
 
 
 def witness_lines(note: Note) -> list[str]:
-    given, wrote, expected = note["input"], note["wrote"], note["expected"]
+    given, wrote, expected = note["input"] or "(empty input)", note["wrote"], note["expected"]
     right = [("should be", expected or "(a refusal)")]
     verb = "It hashed" if note["op"] == "fingerprint" else "It wrote"
     stories = {
@@ -115,9 +117,14 @@ def witness_lines(note: Note) -> list[str]:
 
 
 def _squeezed(text: str) -> str:
-    """On one line. A long run is counted, and a chain's links are `name=digest`."""
+    """A long run is counted, a link is `name=digest`, and a fragment `source=content`."""
     text = _links_in_short(text)
-    if len(text) > _WIDTH // 2:
+    if text.startswith('{"fragments":'):
+        text = _FRAGMENT.sub(r"\1=\2", text)
+    if len(text) > _WIDTH // 3:
+        text = _COUNTING.sub(
+            lambda run: f"{run[0].split(',')[0]},<{run[0].count(',') - 1:,} more>,", text
+        )
         text = _RUN.sub(lambda run: f"<{len(run[0]) // len(run[1]):,} times {run[1]}>", text)
     if len(text) > _WIDTH:  # what matters is at the end, more often than not
         text = f"{text[: _WIDTH // 2]} ... {text[-_WIDTH // 2 :]}"
