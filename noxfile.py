@@ -16,12 +16,16 @@ nox.options.default_venv_backend = "uv|virtualenv"
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
 PYTEST = ("pytest", "--numprocesses", "auto", "--dist", "worksteal")
 LEANING_ON_DEPENDENCIES = (
+    "reference/test_fast_memory.py",
     "reference/test_fast_path.py",
+    "reference/test_fast_text.py",
+    "suite/test_output_schemas.py",
     "test_public_surface.py",
-    "test_released_files.py",
+    "traffic/test_gateway.py",
+    "traffic/test_log_forms.py",
+    "traffic/test_providers.py",
     "traffic/test_recorder.py",
-    "validator/test_fuzz.py",
-    "validator/test_http.py",
+    "validator/test_http.py::test_one_bad_response_costs_one_vector",
     "validator/test_reports.py",
 )
 STARTERS = {path.stem: path for path in sorted(ROOT.glob("src/samebytes/starters/*.toml"))}

@@ -1,5 +1,6 @@
 """`check` and `fuzz` against the JavaScript starter."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -24,6 +25,11 @@ with TemporaryDirectory() as folder:
     adapter = ["--", "node", Path(folder, "adapter.js")]
     one_each = ["--raw", "canonicalize", "--", "node", Path(folder, "filter.js")]
 
+    fuzzed = 10_000
+    vectors = cost_of(*SAMEBYTES, "check", "--strict", "--skip", "probes", *adapter, runs=5)
+    documents = cost_of(*SAMEBYTES, "fuzz", "--seed", 1, "--count", fuzzed, *adapter, runs=2)
+    jobs = ["--jobs", os.cpu_count()]
+    together = cost_of(*SAMEBYTES, "check", "--strict", *jobs, *one_each, runs=1)
     whole = cost_of(*SAMEBYTES, "check", "--strict", *adapter, runs=5)
     apart = cost_of(*SAMEBYTES, "check", "--strict", *one_each, runs=1)
     numbers = cost_of(*SAMEBYTES, "fuzz", "--seed", 1, "--numbers", 10**6, *adapter, runs=1)
@@ -31,8 +37,13 @@ with TemporaryDirectory() as folder:
 print("| Run | Time | Memory |\n|---|--:|--:|")
 for name, cost in {
     "`check`, all five operations through the adapter": whole,
+    "The same with `--skip probes`": vectors,
     "`check --raw canonicalize`, one process a vector": apart,
+    f"The same with `--jobs {jobs[1]}`": together,
+    f"`fuzz --count {fuzzed}`": documents,
     "`fuzz --numbers 1000000`": numbers,
 }.items():
     print(f"| {name} | {cost.seconds:.2f} s | {cost.megabytes:.0f} MB |")
 print(f"\nOne process a vector takes {apart.seconds / whole.seconds:.0f} times as long.")
+print(f"{jobs[1]} jobs are {apart.seconds / together.seconds:.1f} times as fast as one.")
+print(f"`fuzz` tries {fuzzed / documents.seconds:,.0f} inputs a second.")

@@ -103,6 +103,6 @@ def loaded_by(program, stdin=b""):
 def test_only_what_is_used_is_loaded():
     heavy = {"jsonschema", "hypothesis", "httpx2", "jinja2", "rich"}
     parts = {f"samebytes.{name}" for name in ("cli", "suite", "faults", "validator", "traffic")}
-    assert not loaded_by("import samebytes") & {*heavy, *parts, "click", "orjson"}
+    assert not loaded_by("import samebytes") & {*heavy, *parts, "click", "msgspec"}
     command = "sys.argv = ['', 'fingerprint']; from samebytes.cli import main; main()"
     assert not loaded_by(command, stdin=b"{}") & heavy

@@ -7,7 +7,7 @@ import json
 import pickle
 import uuid
 
-import orjson
+import msgspec
 import pytest
 import rfc8785
 from hypothesis import assume, given
@@ -137,7 +137,7 @@ def test_subclasses_tuples_and_big_integers(library, value, canonical):
         datetime.date(2026, 1, 1),
         Colour.RED,
         Message("user"),
-        orjson.Fragment("1"),
+        msgspec.Raw(b"1"),
         range(2),
         {1: "a"},
         {None: "a"},

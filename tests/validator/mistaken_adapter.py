@@ -6,7 +6,6 @@ It offers hashes alone.
 import base64
 import hashlib
 import json
-import re
 import sys
 
 from samebytes import InputError, canonicalize, canonicalize_json, divergence, prefix_chain
@@ -67,9 +66,7 @@ MISTAKES = {
     "tabs-as-spaces": on_kind(str, lambda text: text.replace("\t", " ")),
     "objects-only": refusing(lambda value: not isinstance(value, dict)),
     "refuses-all": refusing(lambda _: True),
-    "refuses-fractions": refusing(
-        lambda value: re.search(r"(^|: )\d\.\d+($|[,}])", json.dumps(value))
-    ),
+    "refuses-temperature": refusing(lambda value: '"temperature":' in json.dumps(value)),
     "salted": lambda text: b"pepper and salt" + canonicalize_json(text),
     "salted-unparsed": lambda text: b"pepper and salt" + (canonicalize_json(text) and text),
     "salted-lossy": lambda text: b"pepper and salt" + canonicalize_json(text).lower(),

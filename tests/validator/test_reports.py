@@ -45,9 +45,10 @@ def test_junit_fails_what_the_exit_status_fails(reports):
     report = json.loads(read(reports / "recipe.json"))
     root = ElementTree.parse(reports / "recipe.xml").getroot()
     failed = [case.get("name") for case in root.iterfind(".//testcase[failure]")]
-    assert failed == ["numbers/whole-float fingerprint"]
+    musts = [f"{f['id']} fingerprint" for f in failures(report) if f["level"] == "must"]
+    assert failed == musts != []
     assert int(root.get("tests")) == len(report["results"])
-    assert int(root.get("skipped")) == len(failures(report)) - 1 > 0
+    assert int(root.get("skipped")) == len(failures(report)) - len(musts) > 0
 
 
 def test_an_adapters_text_stays_text(reports):
@@ -105,7 +106,7 @@ def test_the_matrix_tells_a_failed_should_from_a_failed_must(reports):
     cells = dict(zip(grid[2].split(" | "), grid[4].split(" | "), strict=True))
     assert (cells["numbers"], cells["parsing"].split()[1]) == ("0/1 FAIL", "(should)")
     html = run("matrix", "--format", "html", reports / "recipe.json").stdout
-    assert (html.count('class="fail"'), html.count('class="fail should"')) == (1, 1)
+    assert html.count('class="fail should"') == 1 <= html.count('class="fail"')
 
 
 def test_the_matrix_overwrites_itself_but_no_report(reports, tmp_path):

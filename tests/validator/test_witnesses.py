@@ -55,8 +55,8 @@ def test_the_report_leads_with_the_witness():
 
 
 def test_a_refusal_is_shrunk():
-    first, *_ = witnesses("refuses-fractions")
-    assert (first["kind"], type(json.loads(first["input"]))) == ("refused", float)
+    first, *_ = witnesses("refuses-temperature")
+    assert (first["kind"], first["input"]) == ("refused", '{"temperature":0}')
 
 
 def test_an_unknown_scheme_gets_no_pair_if_it_is_otherwise_right():

@@ -90,8 +90,9 @@ def samebytes() -> None:
     Exit status: 0 all is well, 1 something was found, 2 the job could not be done.
 
     \b
-    Example:
+    Examples:
       samebytes check --raw canonicalize -- jq -cS .
+      samebytes audit -- npm test
     """
 
 
