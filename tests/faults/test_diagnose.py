@@ -135,6 +135,13 @@ def test_an_order_that_many_faults_give_needs_more_evidence():
     assert diagnose([Observation("canonicalize", unsorted, unsorted)]) == [("keys-unsorted",)]
 
 
+@pytest.mark.parametrize("name", ["keys-unsorted", "sorts-top-level-only"])
+def test_one_ordinary_request_shows_that_it_was_not_sorted(name):
+    body = b'{"model":"m","messages":[{"role":"user","content":"hi"}]}'
+    seen = Observation("fingerprint", body, having(name)("fingerprint", body))
+    assert diagnose([seen]) == [(name,)]
+
+
 def test_a_hypothetical_fault_is_named_only_if_no_other_fits():
     assert diagnose([Observation("canonicalize", b'{"metadata":1}', b"{}")]) == [
         ("drops-metadata",)

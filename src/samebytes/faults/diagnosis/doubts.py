@@ -69,11 +69,18 @@ def _often_misses(name: str, theory: Theory) -> bool:
 
 def _stand_ins(name: str, support: list[Evidence], theory: Theory) -> int:
     """How many other faults would explain as much in this one's place."""
-    return sum(
-        all(case.is_reproduced_by(names) for case in support) and not theory.effect(names)[1]
+    others = {
+        other
         for names in Trace(support[0], theory.names - {name}).moves()
-        if names - theory.names
-    )
+        for other in names - theory.names
+        if all(case.is_reproduced_by(names) for case in support) and not theory.effect(names)[1]
+    }
+    return len(set(map(_claim, others)) - {_claim(name)})
+
+
+def _claim(name: str) -> str:
+    """Faults that leave members as they came all say the same of an answer that they share."""
+    return "unsorted" if FAULTS[name].change.step in ("skips_sorting", "hashes_input") else name
 
 
 def _may_be_luck(support: list[Evidence], strays: list[Evidence], theory: Theory) -> bool:
