@@ -2,9 +2,11 @@
 
 import json
 from functools import cache
+from typing import Any
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
+from referencing import Registry, Resource
 
 from samebytes.files.printable import clip, visible
 from samebytes.reference.errors import pointer_to
@@ -12,8 +14,17 @@ from samebytes.suite.resources import SCHEMAS
 
 
 @cache
+def _resource(file_name: str) -> Resource[Any]:
+    return Resource.from_contents(json.loads((SCHEMAS / file_name).read_bytes()))
+
+
+# A $ref names a file in the same folder, and nothing is ever fetched.
+_REGISTRY: Registry[Any] = Registry(retrieve=_resource)  # type: ignore[call-arg]
+
+
+@cache
 def _validator(name: str) -> Draft202012Validator:
-    return Draft202012Validator(json.loads((SCHEMAS / f"{name}.schema.json").read_bytes()))
+    return Draft202012Validator(_resource(f"{name}.schema.json").contents, registry=_REGISTRY)
 
 
 def schema_violation(document: object, name: str) -> str | None:
