@@ -9,7 +9,7 @@ from samebytes import fingerprint
 from samebytes.traffic.auditing import proofs, sent_calls
 from samebytes.traffic.auditing.logged_values import NO_DIGEST, ValueFinder
 
-from .gateway_rig import without_providers
+from .gateway_rig import pointed_at, without_providers
 from .samples import SECRET, chat, command, har, lines, record, user
 
 A, B, C = (chat(user(f"{SECRET} {letter}")) for letter in "abc")
@@ -211,9 +211,11 @@ def call(prompt, wrong):
 """
 
 
-def served(script, folder, *flags):
+def served(script, folder, *flags, upstream=None):
     program = [sys.executable, "-c", SERVICE + script]
-    environment = without_providers() | {"TMPDIR": str(folder)}
+    environment = (pointed_at(upstream) if upstream else without_providers()) | {
+        "TMPDIR": str(folder)
+    }
     return run("audit", *flags, "--", *program, cwd=folder, env=environment)
 
 
@@ -236,6 +238,12 @@ def test_a_command_that_fails_is_status_2_after_its_rows(tmp_path):
     done = served("print(call('a', False)); sys.exit(3)", tmp_path)
     assert (done.returncode, done.stdout) == (2, "1 call: 1 match\n")
     assert "failed with status 3" in done.stderr
+
+
+def test_forwarded_calls_are_audited(tmp_path, provider):
+    done = served("print(call('a', True))", tmp_path, "--forward", upstream=provider.url)
+    assert (done.returncode, len(provider.received)) == (1, 1)
+    assert "/stream removed" in done.stdout
 
 
 def test_only_what_this_run_wrote_to_the_log_counts(tmp_path):

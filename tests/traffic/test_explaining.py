@@ -157,6 +157,12 @@ KINDS = {
         "drops-nested-names",
         "/messages/0/role removed, /messages/0/content removed",
     ),
+    "unsorted, in another order than was sent": (
+        {"messages": TURNS, "model": "gpt"},
+        sha(compact(chat(*TURNS))),
+        "keys-unsorted",
+        "",
+    ),
     "a rare fault": (chat(), sha(json.dumps(chat(), sort_keys=True, indent=4)), "indents-by-4", ""),
     "Node: undefined, a Date and stream": (
         chat(metadata={"at": DATE}, stream=True),

@@ -95,7 +95,7 @@ def audit(
     rows.print(auditor.rows(), _lines)
     program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
     summary = auditor.causes.summary(_LANGUAGES.get(program))
-    lines = list(cause_lines(summary))
+    lines = list(cause_lines(summary, diagnose_all))
     if summary["undiagnosed"]:
         lines.append(
             f"Diagnosis left out {summary['undiagnosed']:,} of the mismatches: it needs the body, "

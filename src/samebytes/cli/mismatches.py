@@ -43,7 +43,7 @@ def _grouped(differences: list[Row]) -> list[str]:
     return [one_of[line] if n == 1 else f"{line} ({n:,} times)" for line, n in counts.items()]
 
 
-def cause_lines(summary: dict[str, Any]) -> Iterator[str]:
+def cause_lines(summary: dict[str, Any], diagnose_all: bool) -> Iterator[str]:
     for name, slip in summary["slips"].items():
         yield f"{name} ({count(slip['calls'], 'call')}): {slip['cause']}"
     if summary["slips"]:
@@ -58,6 +58,7 @@ def cause_lines(summary: dict[str, Any]) -> Iterator[str]:
     if summary["recipe"]:
         yield f"Together these look like {summary['recipe']}."
     if summary["unexplained"]:
-        yield "What was hashed may hold more than the body shows; --diagnose-all searches longest."
+        longer = "" if diagnose_all else "; --diagnose-all searches longer"
+        yield f"A hash that nothing explains may cover text that the body does not show{longer}."
     if summary["excused"]:
         yield f"--accept or --ignore excused {count(summary['excused'], 'call')}."

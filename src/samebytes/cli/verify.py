@@ -44,7 +44,7 @@ def verify(
         rows.print(verifier.rows(reader.calls(logs)), _lines)
     summary = verifier.causes.summary()
     verdicts, checked = verifier.verdicts, verifier.checked
-    lines = list(cause_lines(summary))
+    lines = list(cause_lines(summary, diagnose_all))
     if summary["undiagnosed"]:
         lines.append(
             f"To save time, diagnosis left out {summary['undiagnosed']:,} of the mismatches; "

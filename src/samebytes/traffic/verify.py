@@ -105,15 +105,20 @@ class Verifier:
         self, text: bytes, url: str | None, has_fingerprint: bool, logged: str
     ) -> tuple["Explanation | None", bool]:
         """What was found, and whether there was still effort to look for it."""
-        from samebytes.traffic.explaining.explainer import EFFORT, FULL_EFFORT, Sent
+        from samebytes.traffic.explaining.explainer import (
+            EFFORT,
+            FULL_EFFORT,
+            Sent,
+            is_within_reach,
+        )
 
         key = hash((text, logged))
         if key in self._diagnoses:
             return self._diagnoses[key], True
-        affordable = len(text) <= self._bytes_left and self._unexplained_left > 0
-        if not (affordable or self._diagnose_all):
-            return None, False
         sent = Sent(text, url, has_fingerprint)
+        affordable = len(text) <= self._bytes_left and self._unexplained_left > 0
+        if not (self._diagnose_all or (affordable and is_within_reach(sent))):
+            return None, False
         found = self._explainer.by_edits(
             sent, {logged}, FULL_EFFORT if self._diagnose_all else EFFORT
         ) or self._explainer.by_catalogue(sent, logged, self._diagnose_all)

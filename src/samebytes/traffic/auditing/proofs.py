@@ -6,7 +6,13 @@ from itertools import repeat
 from samebytes.traffic.auditing.logged_values import NO_DIGEST
 from samebytes.traffic.auditing.pairing import Pairs, Request
 from samebytes.traffic.auditing.sent_calls import SentCalls
-from samebytes.traffic.explaining.explainer import EFFORT, FULL_EFFORT, Explainer, Sent
+from samebytes.traffic.explaining.explainer import (
+    EFFORT,
+    FULL_EFFORT,
+    Explainer,
+    Sent,
+    is_within_reach,
+)
 from samebytes.traffic.explaining.proof import Explanation
 
 # By request and logged value. None where a search found nothing.
@@ -26,6 +32,8 @@ def pair_and_explain(sent: SentCalls, pairs: Pairs, diagnose_all: bool) -> Proof
     for call, request in sent.by_number.items():
         if call not in pairs.values and request.text is not None:
             waiting.setdefault(request, []).append(call)
+    if not diagnose_all:
+        waiting = {r: calls for r, calls in waiting.items() if is_within_reach(_sent(r))}
     # A small body is the quickest to explain, and teaches what to try on the large ones.
     waiting = dict(sorted(waiting.items(), key=lambda item: len(item[0].text or b"")))
     efforts = repeat(FULL_EFFORT) if diagnose_all else iter(EFFORTS)

@@ -71,12 +71,14 @@ _SINGLE_FAULTS = [
 ]
 _INITIALISMS = {"id", "url", "json", "api"}
 _MOST_NAMES = 40
+_ONLY_ALONE = 1000
 
 
 class Hints(NamedTuple):
     """What the API, and the run's other calls, suggest that a service's own object holds."""
 
     added_by_sdks: frozenset[str]
+    model_members: tuple[str, ...]
     prompt_members: frozenset[str]
     options: dict[str, Any]  # pointers with their zero values, the likeliest first
     sent_elsewhere: dict[str, Any]  # likewise, for the members of other calls
@@ -94,6 +96,7 @@ class Edit(NamedTuple):
     faults: Names = frozenset()
     group: str | None = None  # a service has at most one edit of a group
     needs: frozenset[str] = frozenset()  # the keys of modes, of which the service must have one
+    first: tuple[str, ...] = ()  # names that lead the object, in this order
 
 
 class Choice(NamedTuple):
@@ -114,9 +117,24 @@ def edits_for(body: Body, hints: Hints) -> list[Edit]:
         *_fillings(hints),
         *_emptyings(body),
         *_renamings(body, hints),
+        *_orderings(hints),
         *(Edit(r.name, 4, faults=r.faults, group="recipe") for r in RECIPES),
-        *(Edit(n, _LIKELY_FAULTS.get(n, 8), faults=frozenset({n})) for n in _SINGLE_FAULTS),
+        *(Edit(n, _cost_of(n), faults=frozenset({n})) for n in _SINGLE_FAULTS),
     ]
+
+
+def _cost_of(fault: str) -> int:
+    # A few members have few orders, so beside other edits a rare way to sort would fit by luck.
+    return _LIKELY_FAULTS.get(fault, _ONLY_ALONE if FAULTS[fault].clause.startswith("KEY") else 8)
+
+
+def _orderings(hints: Hints) -> Iterator[Edit]:
+    """The service's own object, unsorted, may have another order than the SDK sends."""
+    unsorted = frozenset({"keys-unsorted"})
+    options = (pointer[1:] for pointer in hints.options)
+    usual = (*hints.model_members, *sorted(hints.prompt_members), *options)
+    yield Edit("the model first", 3, faults=unsorted, group="order", first=hints.model_members)
+    yield Edit("in the usual order", 3, faults=unsorted, group="order", first=usual)
 
 
 def choices_for(body: Body, hints: Hints, mode_key: str | None) -> dict[str, list[Choice]]:
@@ -163,7 +181,7 @@ def _for_sent(name: str, value: Any, hints: Hints, mode: Mode | None) -> Iterato
     if type(value) is float:
         with suppress(OverflowError):
             single = _single(value)
-            shortest = next(x for n in range(9) if _single(x := float(f"{value:.{n}e}")) == single)
+            shortest = next(x for n in range(9) if _single(x := float(f"{single:.{n}e}")) == single)
             yield Choice(f"{name} widened", 4, "32-bit-float", single)
             yield Choice(f"{name} narrowed", 4, "32-bit-float", shortest)
 

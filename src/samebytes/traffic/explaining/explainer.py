@@ -26,6 +26,7 @@ _MOST_LOOKED_AT = 16  # logged values, for how they are spelled
 _MOST_MEMBERS = 200  # at the top of a body
 _MOST_REMEMBERED = 40  # members of other calls
 _SHARE_FOR_FAULTS = 0.35  # of the effort, on a body too large for the catalogue's own search
+_MOST_BYTES = 8 * 2**20
 _LARGE_BYTES = 1.25 * 2**20  # past this, the effort grows with the body
 
 
@@ -47,17 +48,16 @@ class Explainer:
 
     def notice(self, sent: Sent) -> None:
         """A member of one call may stand, as null or zero, in the service's object for another."""
-        if sent.has_fingerprint and isinstance(body := json.loads(sent.text), dict):
+        if len(sent.text) < _LARGE_BYTES and (body := _editable(sent)):
             self._hints(body, sent.url)
 
     def by_edits(self, sent: Sent, logged: Collection[str], allowed: float) -> Explanation | None:
         """The likeliest way from this body to any of these values. `allowed` is an `Effort`."""
-        if not sent.has_fingerprint or not (ways := spellings(islice(logged, _MOST_LOOKED_AT))):
+        if not (ways := spellings(islice(logged, _MOST_LOOKED_AT))):
             return None
-        body = json.loads(sent.text)
-        if not isinstance(body, dict) or len(body) > _MOST_MEMBERS:
+        if (body := _editable(sent)) is None:
             return None
-        allowed *= max(1, len(sent.text) / _LARGE_BYTES)
+        allowed = max(allowed, min(allowed, EFFORT) * len(sent.text) / _LARGE_BYTES)
         for_faults = 0 if _is_small(sent) else allowed * _SHARE_FOR_FAULTS
         effort = Effort(allowed - for_faults)
         guesses = Guesses(body, self._hints(body, sent.url), ways, effort)
@@ -119,6 +119,7 @@ class Explainer:
         model = requested_model(body, url) if api and api.model_argument else None
         return Hints(
             added_by_sdks=frozenset().union(*(each.added_by_sdks for each in apis)),
+            model_members=tuple(each.model_argument or each.model_member for each in apis),
             prompt_members=frozenset().union(*(each.body_members for each in apis)),
             options={p: zero for each in apis for p, zero in each.usual_options.items()},
             sent_elsewhere=dict(seen),
@@ -127,6 +128,16 @@ class Explainer:
             if api and api.model_argument and model
             else None,
         )
+
+
+def is_within_reach(sent: Sent) -> bool:
+    """Whether the usual effort can search it, so that finding nothing tells something."""
+    return len(sent.text) <= _MOST_BYTES and (_is_small(sent) or _editable(sent) is not None)
+
+
+def _editable(sent: Sent) -> Body | None:
+    body = json.loads(sent.text) if sent.has_fingerprint else None
+    return body if isinstance(body, dict) and len(body) <= _MOST_MEMBERS else None
 
 
 def _is_small(sent: Sent) -> bool:

@@ -66,7 +66,7 @@ class Guesses:
         return self._bearing[edit.key]
 
     def _bears(self, edit: Edit) -> bool:
-        if edit.group in ("mode", "case"):  # these bear on members that were not sent, too
+        if edit.group in ("mode", "case", "order"):  # these bear on members that were not sent, too
             return True
         if edit.rewrite:
             return any(piece.after(edit) is not piece for piece in self._sent.values())
@@ -79,7 +79,10 @@ class Guesses:
         rewrites = [edit for edit in style if edit.rewrite]
         faults = [edit.faults for edit in style if edit.faults]
         slots = {}
-        for name, bare in self._unedited(mode, habit).items():
+        unedited = self._unedited(mode, habit)
+        first = [name for edit in style for name in edit.first if name in unedited]
+        for name in dict.fromkeys([*first, *unedited]):
+            bare = unedited[name]
             self.effort.left -= 1.5 + len(bare) * (1 + len(rewrites) / 4 + len(faults))
             options: dict[bytes, Option] = {}
             written = name

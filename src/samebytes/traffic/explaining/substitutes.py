@@ -17,20 +17,25 @@ from samebytes.traffic.providers.common.api import Body
 
 
 def _dumps(faults: Names) -> Callable[[Any], bytes]:
-    return partial(
+    dumps = partial(
         as_json,
         sort_keys="keys-unsorted" not in faults,
         ensure_ascii="escapes-non-ascii" in faults,
         separators=(", ", ": ") if "spaces-after-separators" in faults else (",", ":"),
     )
+    return lambda value: writer_with(faults).respelled(dumps(value))
 
 
 _UNSORTED = frozenset({"keys-unsorted"})
+_GO_STRUCT = _UNSORTED | {"escapes-html", "escapes-line-separators"}
 _PYTHON = [recipe.faults for recipe in RECIPES if recipe.language == "Python"]
 # The likeliest first, each with the faults that it has.
 _USUAL_WRITERS: list[tuple[Callable[[Any], bytes], Names]] = [
     (canonicalize, frozenset()),
-    *((_dumps(f), f) for f in [_UNSORTED, *_PYTHON, *(adding(f, _UNSORTED) for f in _PYTHON)]),
+    *(
+        (_dumps(f), f)
+        for f in [_UNSORTED, _GO_STRUCT, *_PYTHON, *(adding(f, _UNSORTED) for f in _PYTHON)]
+    ),
 ]
 _EMPTY_VALUES: list[Any] = [{}, None, [], ""]
 _EMPTY_TEXTS = (b"", b"undefined", b"[object Object]")
@@ -103,7 +108,8 @@ def _plain_texts(body: Body) -> Iterator[tuple[bytes, str, str | None]]:
             yield comma.join(map(colon.join, pairs)), "not-json", None
     # A cache's key: a name at the top, such as the model's, and one text.
     labels = [text for at, text in strings.items() if at.count("/") == 1 and len(text) < 100]
-    for label, joiner, text in product(labels, _JOINERS, strings.values()):
+    arrays = (_as_javascript(value).encode() for value in body.values() if type(value) is list)
+    for label, joiner, text in product(labels, _JOINERS, [*strings.values(), *arrays]):
         yield label + joiner + text, "not-json", None
 
 
