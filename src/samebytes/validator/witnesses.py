@@ -13,7 +13,7 @@ from samebytes.validator.conditions import expected_of
 from samebytes.validator.inquiry import Inquiry
 from samebytes.validator.trials import Trial
 
-_MOST_RESTARTS = 6
+_MOST_RESTARTS = 8
 _MOST_WITNESSES = 40
 _STORED_BYTES = 400  # of a stored answer's input, past which reading back is hopeless
 _FULL_READINGS = 12  # so many may fail, before the later ones get less effort
@@ -142,15 +142,18 @@ class _Witnessing:
         witness = Witness("stateful", trial)
         if witness.sort in self.by_sort:
             return self.by_sort[witness.sort]
-        for earlier in self._suspects(trial):
-            if (
-                self._restart()
-                and self.inquiry.again(earlier.op, earlier.input)
-                and self._repeats(trial)
-            ):
-                witness.after = earlier.input
-                break
+        earlier = next((e for e in self._suspects(trial) if self._follows(e, trial)), None)
+        if earlier:
+            small = self.inquiry.shrunk(trial)
+            is_stateful = self._restart() and not self._repeats(small)
+            witness.trial = small if is_stateful and self._follows(earlier, small) else trial
+            witness.after = earlier.input
         return self._kept(witness)
+
+    def _follows(self, earlier: Trial, trial: Trial) -> bool:
+        """Whether a fresh process goes wrong in the same way after that one call."""
+        asked = self._restart() and self.inquiry.again(earlier.op, earlier.input)
+        return bool(asked) and self._repeats(trial)
 
     def _suspects(self, trial: Trial) -> list[Trial]:
         """The call whose answer this one got, and the call just before it."""

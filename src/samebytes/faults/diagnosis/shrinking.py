@@ -95,7 +95,10 @@ def _filled(characters: list[str]) -> Iterator[str]:
     """As long as the string by each usual measure, and plain but for its two ends."""
     for start in (0, 1, _ONE_BY_ONE):
         middle = "".join(characters[start:-1])
-        sizes = (len(characters[start:-1]), len(utf16(middle)) // 2, len(utf8(middle)))
+        forms = [middle]
+        with suppress(ValueError):  # as read, and as written again
+            forms += [read := json.loads(f'"{middle}"'), json.dumps(read, ensure_ascii=False)[1:-1]]
+        sizes = (size for f in forms for size in (len(f), len(utf16(f)) // 2, len(utf8(f))))
         for size in dict.fromkeys(sizes):
             yield "".join([*characters[:start], "a" * size, characters[-1]])
     yield characters[-1] * len(characters)
@@ -142,10 +145,17 @@ def _alike(items: list[Tree], fails: _Test) -> list[Tree]:
 
 
 def _numbered(members: list[tuple[str, Tree]], fails: _Test) -> list[tuple[str, Tree]]:
-    names = [f'"k{number:0{len(str(len(members)))}}"' for number in range(len(members))]
-    own = [name for name, _ in members]
-    choices = (names, names[::-1], names[:-2] + own[-2:], own)
-    return next(filter(fails, ([(name, "0") for name in some] for some in choices)), members)
+    choices = (
+        [(f'"{name}"', "0") for name in some]
+        for some in _plain_names([n[1:-1] for n, _ in members])
+    )
+    return next(filter(fails, choices), members)
+
+
+def _plain_names(own: list[str]) -> list[list[str]]:
+    """As many as its own. Of those the two ends matter most, or they would have gone."""
+    names = [f"k{number:0{len(str(len(own)))}}" for number in range(len(own))]
+    return [names, names[::-1], names[:-2] + own[-2:], [own[0], *names[2:], own[-1]], own]
 
 
 def _with_plain_stem(members: list[tuple[str, Tree]], fails: _Test) -> list[tuple[str, Tree]]:
@@ -215,7 +225,7 @@ def _prompt(given: Mapping[str, Any], fails: _Test) -> None:
 
     fragments = _fewer(given["fragments"], with_these)
     if len(fragments) > _FEW:  # it fails by their count, of one category or of many
-        sources = ([""] * len(fragments), [f"k{at}" for at in range(len(fragments))])
+        sources = [[""] * len(fragments), *_plain_names([each["source"] for each in fragments])]
         plain = ([{"source": source, "content": ""} for source in some] for some in sources)
         fragments = next(filter(with_these, plain), fragments)
     fragments = _each(fragments, with_these, fragment)

@@ -52,7 +52,7 @@ def fuzz_as_text(run: Report, noun: str) -> str:
 def _opening(report: Report, results: list[Result], verbose: bool) -> list[list[str]]:
     sections = [[f"{summary.title(report)}: {', '.join(report['ops'])}"]]
     sections += [[notice] for notice in report["notices"]]
-    # Those behind a must come first. One whose failures are all excused is left out.
+    # Those behind a must come first, and one whose failures are all excused is left out.
     levels = {r["id"]: r["level"] for r in results if r["verdict"] != "pass"}
     witnesses = sorted(
         (note for note in report["witnesses"] if not levels.keys().isdisjoint(note["vectors"])),

@@ -17,12 +17,12 @@ Note = dict[str, Any]
 
 _LONGEST_KEPT = 100_000  # characters
 _WIDTH = 200
-_RUN = re.compile(r"(.{1,40}?)\1{11,}")
+_RUN = re.compile(r"(.{1,40}?)\1{7,}")
 _LINK = re.compile(
     r'\{"(?:name":("(?:[^"\\]|\\.)*"),"digest":"(\w+)"|digest":"(\w+)","name":("(?:[^"\\]|\\.)*"))\}'
 )
 _FRAGMENT = re.compile(r'\{"source":("(?:[^"\\]|\\.)*"),"content":("(?:[^"\\]|\\.)*")\}')
-_COUNTING = re.compile(r'(?:"k?\d+"(?::0|=""),){12,}')
+_COUNTING = re.compile(r'(?:"k?\d+"(?::0|=""),){6,}')
 _IDS_SHOWN = 3
 
 
