@@ -23,10 +23,23 @@ def test_records(release):
     ]
     for line in "".join(log.read_text() for log in logs).splitlines():
         assert schema_violation(json.loads(line), "record") is None
-    assert verdicts("verify", first) == ["match"] * 3
-    assert verdicts("drift", first, reordered) == ["key-order"] * 3
-    assert verdicts("drift", first, edited) == ["request-changed"] * 3
-    assert verdicts("cache", edited, reordered) == ["first"] * 3 + ["broke"] * 3
+    calls = len(first.read_text().splitlines())  # one for each API
+    assert verdicts("verify", first) == ["match"] * calls
+    assert verdicts("drift", first, reordered) == ["key-order"] * calls
+    assert verdicts("drift", first, edited) == ["request-changed"] * calls
+    assert verdicts("cache", edited, reordered) == ["first"] * calls + ["broke"] * calls
+
+
+@pytest.mark.parametrize(
+    "baseline",
+    sorted(ROOT.glob("tests/released/*/baseline.jsonl")),
+    ids=lambda path: path.parent.name,
+)
+def test_a_baseline_and_a_call_with_no_fingerprint(baseline):
+    assert set(
+        verdicts("drift", "--strict", baseline, baseline.with_name("with-bodies.jsonl"))
+    ) == {"same-request"}
+    assert verdicts("cache", baseline.with_name("refused.jsonl")) == ["unknown"]
 
 
 def test_a_report(release):

@@ -129,7 +129,9 @@ def _tree(tree: Tree, fails: _Test) -> Tree:
         if fails(value):
             return _tree(value, fails)
     if len(items) > _FEW:  # it fails by its count, so let its items be alike
-        items = _alike(items, fails_with) if is_array else _numbered(items, fails_with)
+        plain = _alike(items, fails_with) if is_array else _numbered(items, fails_with)
+        if plain is not items:
+            return type(tree)(plain)
     elif not is_array:
         items = _with_plain_stem(items, fails_with)
     return type(tree)(_each(items, fails_with, _inner if is_array else _member))
@@ -145,17 +147,23 @@ def _alike(items: list[Tree], fails: _Test) -> list[Tree]:
 
 
 def _numbered(members: list[tuple[str, Tree]], fails: _Test) -> list[tuple[str, Tree]]:
-    choices = (
-        [(f'"{name}"', "0") for name in some]
-        for some in _plain_names([n[1:-1] for n, _ in members])
-    )
-    return next(filter(fails, choices), members)
+    def named(names: list[str]) -> list[tuple[str, Tree]]:
+        return [(f'"{name}"', "0") for name in names]
+
+    names = _plain_names([name[1:-1] for name, _ in members], lambda some: fails(named(some)))
+    return members if names is None else named(names)
 
 
-def _plain_names(own: list[str]) -> list[list[str]]:
-    """As many as its own. Of those the two ends matter most, or they would have gone."""
-    names = [f"k{number:0{len(str(len(own)))}}" for number in range(len(own))]
-    return [names, names[::-1], names[:-2] + own[-2:], [own[0], *names[2:], own[-1]], own]
+def _plain_names(own: list[str], fails: _Test) -> list[str] | None:
+    """As many names, with no more of its own among them than the failure needs."""
+    plain = [f"k{number:0{len(str(len(own)))}}" for number in range(len(own))]
+
+    def padded(kept: list[str]) -> list[str]:
+        return plain[len(kept) :] + kept
+
+    if usual := next(filter(fails, (plain, plain[::-1], own[:1] * len(own))), None):
+        return usual
+    return padded(_fewer(own, lambda kept: fails(padded(kept)))) if fails(own) else None
 
 
 def _with_plain_stem(members: list[tuple[str, Tree]], fails: _Test) -> list[tuple[str, Tree]]:
@@ -203,7 +211,10 @@ def _shorter_numbers(sign: str, whole: str, fraction: str, exponent: str) -> lis
         for size in sizes
         for power in ("", exponent)
     }
-    return sorted(tokens, key=lambda token: (len(token), token))
+    if len(whole + fraction) > _ONE_BY_ONE:  # it may fail by its length alone
+        tokens |= {first + "0" * (len(whole) - 1) for first in "19"}
+        tokens |= {f"0.{digit * (len(fraction) - 1)}1" for digit in "01"}
+    return sorted(tokens, key=lambda token: (len(token), len(set(token)), token))
 
 
 # Chains
@@ -223,12 +234,16 @@ def _prompt(given: Mapping[str, Any], fails: _Test) -> None:
     def with_these(fragments: list[dict[str, str]]) -> bool:
         return fails({"fragments": fragments, "tool_serial": tools})
 
-    fragments = _fewer(given["fragments"], with_these)
+    fragments, is_plain = _fewer(given["fragments"], with_these), False
     if len(fragments) > _FEW:  # it fails by their count, of one category or of many
-        sources = [[""] * len(fragments), *_plain_names([each["source"] for each in fragments])]
-        plain = ([{"source": source, "content": ""} for source in some] for some in sources)
-        fragments = next(filter(with_these, plain), fragments)
-    fragments = _each(fragments, with_these, fragment)
+
+        def blank(sources: list[str]) -> list[dict[str, str]]:
+            return [{"source": source, "content": ""} for source in sources]
+
+        own = [each["source"] for each in fragments]
+        if sources := _plain_names(own, lambda some: with_these(blank(some))):
+            fragments, is_plain = blank(sources), True
+    fragments = fragments if is_plain else _each(fragments, with_these, fragment)
     if tools:
         _characters(tools, lambda text: fails({"fragments": fragments, "tool_serial": text}))
 
