@@ -11,14 +11,23 @@ _INDEX = re.compile("0|[1-9][0-9]{0,17}")
 
 
 def steps_of(pointer: str) -> list[str]:
-    return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+    steps = pointer.split("/")[1:]
+    if "~" not in pointer:
+        return steps
+    return [step.replace("~1", "/").replace("~0", "~") for step in steps]
 
 
 def resolve(value: Any, pointer: str) -> Any:
     """What stands at the pointer, or None."""
-    steps = steps_of(pointer)
-    taken, found = _follow(value, steps)
-    return found if taken == len(steps) else None
+    for step in steps_of(pointer):
+        if type(value) is dict:
+            value = value.get(step)
+        else:
+            taken, found = _follow(value, [step])
+            value = found if taken else None
+        if value is None:
+            break
+    return value
 
 
 def existing_part(value: Any, pointer: str) -> str:
@@ -53,7 +62,7 @@ def checked_pointer(text: str, option: str) -> str:
 def _follow(value: Any, steps: Iterable[str]) -> tuple[int, Any]:
     taken = 0
     for step in steps:
-        if isinstance(value, dict | Mapping) and step in value:
+        if isinstance(value, (dict, Mapping)) and step in value:
             value = value[step]
         elif isinstance(value, list) and _INDEX.fullmatch(step) and int(step) < len(value):
             value = value[int(step)]

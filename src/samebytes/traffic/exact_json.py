@@ -14,7 +14,7 @@ from typing import Any
 
 import msgspec
 
-from samebytes._fast.codec import dumps, kept_every_member
+from samebytes._fast.codec import dumps, kept_every_member, write
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 
@@ -81,7 +81,7 @@ def quickly(text: str | bytes | bytearray) -> Any:
         if _may_overflow(data):
             return None
         value = _QUICK_DECODER.decode(data)
-        return value if kept_every_member(data, dumps(value)) else None
+        return value if kept_every_member(data, write(value, False, len(data))) else None
     except (*_REFUSALS, msgspec.DecodeError):
         return None
 
@@ -102,12 +102,21 @@ def dump(value: Any, sort: bool = False) -> bytes:
     What the spec refuses is an InputError, but only sorting takes the time to measure depth.
     """
     try:
-        if sort and _is_wide_or_deep(value):
+        if sort and not is_narrow_and_shallow(value) and _is_wide_or_deep(value):
             checked(value)
             return dumps(_sorted(value))
         return dumps(value, sort)
     except _REFUSALS:
         return dumps(checked(value), sort)  # which raises the refusal
+
+
+def is_narrow_and_shallow(value: Any) -> bool:
+    """Whether it is certain that no part of a value needs `dump`'s care to be sorted."""
+    level = [value]
+    for _ in range(MAX_DEPTH // 2):
+        if not (level := gc.get_referents(*level)) or len(level) > _MOST_NAMES:
+            break
+    return not level
 
 
 def _is_wide_or_deep(value: Any) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from samebytes.files.pointers import existing_part, resolve, steps_of
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.cache.digests import seen_value
 from samebytes.traffic.cache.outlines import Block, Outline
 from samebytes.traffic.comparing.differences import Difference, differences
+from samebytes.traffic.exact_json import decode
 
 TextOf = Callable[[str], bytes | None]
 
@@ -18,9 +18,7 @@ def inside(old: Block, new: Block, text_of: TextOf, body: object) -> Iterator[Di
         same_but_for_order = old.sorted_digest == new.sorted_digest
         yield Difference(new.pointer, "key-order" if same_but_for_order else "changed")
         return
-    for found in differences(
-        seen_value(old, old_text), seen_value(new, new_text), old.pointer, new.pointer
-    ):
+    for found in differences(decode(old_text), decode(new_text), old.pointer, new.pointer):
         if found.kind != "removed":
             # A block spells a string as a list of one text part, which the body does not have.
             pointer = max(
@@ -43,6 +41,8 @@ def _as_spelled(body: object, pointer: str) -> str:
 
 def changes_outside(old: Outline, new: Outline, levels: tuple[str, ...]) -> Iterator[Difference]:
     """Among the members that are no part of the prefix."""
+    if old.rest == new.rest:
+        return
     was, now = _digests_outside(old, levels), _digests_outside(new, levels)
     for pointer in {**was, **now}:
         if pointer not in was or pointer not in now:

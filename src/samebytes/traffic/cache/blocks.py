@@ -1,6 +1,7 @@
 """A body cut into blocks, in the order that its provider renders them."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from hashlib import sha256
 from operator import itemgetter
 from typing import Any
@@ -8,13 +9,14 @@ from urllib.parse import urlsplit
 
 from samebytes.files.pointers import resolve, without
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.cache.digests import add_blocks
+from samebytes.traffic.cache.digests import measured
 from samebytes.traffic.cache.outlines import (
     UNSEEN,
     Block,
     Caching,
     Mark,
     Outline,
+    new_block,
     restore,
 )
 from samebytes.traffic.exact_json import dump
@@ -32,19 +34,22 @@ MAX_MODEL_NAME = 300
 def stored_blocks(body: Any, url: str | None, headers: Headers | None = ()) -> Body | None:
     """A record's `blocks`, or None for an API with no rules. No headers at all means not known."""
     api = api_of(body, url)
-    return cut(api, body, url, headers).stored() if api else None
+    return cut(api, body, url, headers, for_record=True).stored() if api else None
 
 
+@lru_cache(maxsize=16)
 def host_of(url: str | None) -> str | None:
     return urlsplit(url).hostname if url else None
 
 
-def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> Outline:
-    """A body that the spec refuses is an InputError."""
+def cut(
+    api: Api, body: Body, url: str | None, headers: Headers | None = (), for_record: bool = False
+) -> Outline:
+    """A body that the spec refuses is an InputError. One `for_record` has a fingerprint already."""
     host, model = host_of(url), requested_model(body, url)
     if body.get(api.model_member) is None and url:
         body = {**body, api.model_member: model_in_url(url) or urlsplit(url).path}
-    unseen = [at for at, value in api.defaults(model or "") if _at(body, at) == value]
+    unseen = [at for at, value in api.defaults(model or "") if resolve(body, at) == value]
     unseen += api.discarded(body, host)
     held = (
         part
@@ -52,7 +57,7 @@ def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> 
         if body.get(name) is not None and f"/{name}" not in unseen
     )
     outline = Outline(api.rules, [], [], next(held, None))
-    sizes = _fill(outline, api, body, unseen)
+    sizes = _fill(outline, api, body, unseen, for_record)
     for pointer, value in _other_members(api, body):
         if pointer not in unseen:
             is_known = pointer[1:] in api.harmless or pointer[1:] in api.markers
@@ -72,22 +77,23 @@ def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> 
     return outline
 
 
-def _fill(outline: Outline, api: Api, body: Body, unseen: list[str]) -> list[int | None]:
+def _fill(
+    outline: Outline, api: Api, body: Body, unseen: list[str], for_record: bool
+) -> list[int | None]:
     """Adds the layout's blocks, and gives the sizes of those in the prefix."""
     sizes: list[int | None] = []
-    for level, member, cutter in api.layout:
-        if (value := _at(body, member)) is None:
+    for level, member, cutter, name, below in api.rows:
+        if (value := body.get(name)) is None or (
+            below and (value := resolve(value, below)) is None
+        ):
             continue
         pieces = _but_for(unseen, cutter(member, value)) if unseen else cutter(member, value)
         blocks, their_sizes = (outline.prefix, sizes) if level in LEVELS else (outline.rest, [])
-        add_blocks(api, level, pieces, blocks, their_sizes, outline.texts)
+        for run in measured(api, level, pieces, for_record):
+            blocks += run.blocks
+            their_sizes += run.sizes
+            outline.texts |= run.texts
     return sizes
-
-
-def _at(body: Body, pointer: str) -> Any:
-    """`resolve`, for the plain pointers of a provider's tables, most of which lead nowhere."""
-    name, _, below = pointer[1:].partition("/")
-    return resolve(body[name], f"/{below}") if below and name in body else body.get(name)
 
 
 def _but_for(unseen: list[str], pieces: Iterator[Piece]) -> Iterator[Piece]:
@@ -102,22 +108,21 @@ def _but_for(unseen: list[str], pieces: Iterator[Piece]) -> Iterator[Piece]:
 
 
 def _outside(level: str, tag: str, pointer: str, value: Any) -> Block:
-    return Block(
-        level, tag, sha256(dump(value, type(value) in (dict, list))).hexdigest()[:16], pointer
-    )
+    digest = sha256(dump(value, type(value) in (dict, list))).hexdigest()[:16]
+    return new_block((level, tag, digest, pointer))
 
 
 def _other_members(api: Api, body: Body) -> Iterator[tuple[str, Any]]:
-    known = {member for _, member, _ in api.layout}
-    parents = {member.split("/")[1] for member in known if member.count("/") > 1}
+    known, parents = api.laid_out, api.partly_laid_out
     for name, value in body.items():
-        if value is None or ("/" not in name and f"/{name}" in known):
+        pointer = pointer_to([name]) if "/" in name or "~" in name else f"/{name}"
+        if value is None or pointer in known:
             continue
         if name in parents and isinstance(value, dict):
             members = ((pointer_to([name, inner]), part) for inner, part in value.items())
             yield from ((at, part) for at, part in members if at not in known and part is not None)
         else:
-            yield pointer_to([name]), value
+            yield pointer, value
 
 
 def _placed(markers: list[Marker], prefix: list[Block]) -> list[Mark]:

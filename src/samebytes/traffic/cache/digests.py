@@ -1,177 +1,140 @@
 """Blocks as the model sees them, and their digests."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterator
 from hashlib import sha256
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from msgspec import Raw
 from msgspec.json import Encoder
 
-from samebytes.reference.parse import MAX_DEPTH
 from samebytes.traffic.cache.outlines import Block, new_block
-from samebytes.traffic.exact_json import decode, dump
-from samebytes.traffic.providers import APIS
+from samebytes.traffic.exact_json import dump, is_narrow_and_shallow
 from samebytes.traffic.providers.common.api import Api
 from samebytes.traffic.providers.common.cutters import ITEM, TURN, Piece
 
-_MAX_KNOWN_BLOCKS = 16_384
-_USUAL_POINTER = 100  # characters
+_MAX_KNOWN_BYTES = 8 * 2**20
+_ENTRY_BYTES = 400  # roughly what Python spends on a block, or on a run
+_RUN = 8  # pieces: more are cheaper to look up, and dearer when one of them is new
 _ENVELOPE_DEPTH = 8
-_PLAIN_BYTES = 6000  # too few for so many names that sorting them would be slow
 _write = Encoder().encode_into
 _write_sorted = Encoder(order="sorted").encode_into
-# The only names that a view has to look at.
-_TELLING = {
-    api.name: api.markers | api.in_order | api.envelope | api.opaque for api in APIS.values()
-}
 
-Size = int | None  # bytes; None if they say nothing of the tokens
-Measured = tuple[list[Block], list[Size]]
+
+class Measured(NamedTuple):
+    blocks: list[Block]
+    sizes: list[int | None]  # bytes; None if they say nothing of the tokens
+    texts: dict[str, bytes]  # as in an Outline
 
 
 class _Known:
-    """A conversation sends most of its pieces again in each call.
-
-    The key is a piece's pointer and the hash of it as it was sent, so no prompt text is kept.
-    """
+    """A conversation sends most of its pieces again in each call."""
 
     def __init__(self) -> None:
-        self.pieces: dict[tuple[str, bytes], Measured] = {}
-        self._blocks = 0
+        self.runs: dict[object, Measured] = {}
+        self._bytes = 0
 
-    def add(self, key: tuple[str, bytes], measured: Measured) -> None:
-        weight = (len(measured[0]) or 1) + len(key[0]) // _USUAL_POINTER
-        if self._blocks + weight > _MAX_KNOWN_BLOCKS:
-            self.pieces.clear()
-            self._blocks = 0
-        self.pieces[key] = measured
-        self._blocks += weight
+    def add(self, key: object, run: Measured) -> None:
+        weight = _ENTRY_BYTES + sum(map(len, run.texts.values()))
+        weight += sum([_ENTRY_BYTES + len(block[3]) for block in run.blocks])
+        if self._bytes + weight > _MAX_KNOWN_BYTES:
+            self.runs.clear()
+            self._bytes = 0
+        self.runs[key] = run
+        self._bytes += weight
 
 
 _known = _Known()
 
 
-def add_blocks(
-    api: Api,
-    level: str,
-    pieces: Iterable[Piece],
-    blocks: list[Block],
-    sizes: list[Size],
-    texts: dict[str, bytes],
-) -> None:
-    """A block's text, which is for `seen_value`, is that of the whole piece."""
-    buffer, start, last_tag, known, view = bytearray(), 0, None, _known.pieces.get, None
-    for pointer, tag, piece in pieces:
-        if tag is not last_tag:
-            buffer[:] = f"{api.name} {level} {tag} ".encode()
-            start, last_tag = len(buffer), tag
+def measured(api: Api, level: str, pieces: Iterator[Piece], for_record: bool) -> Iterator[Measured]:
+    """A run of pieces at a time. For a record, nothing of the prompt stays in memory."""
+    sent, is_first, is_worth_a_key = bytearray(), True, True
+    while run := list(islice(pieces, _RUN)):
+        if not is_worth_a_key:
+            yield _measure(api, level, run, with_texts=False)
+            continue
         try:
-            _write(piece, buffer, start)
+            _write(run, sent)
         except (ValueError, TypeError, RecursionError):
-            buffer[start:] = dump(piece)  # which raises the refusal
-        text = bytes(buffer)
-        if (found := known(key := (pointer, sha256(text).digest()))) is None:
-            view = view or _View(api, level)
-            found = view.measured(pointer, tag, piece, _is_plain(text))
-            _known.add(key, found)
-        blocks += found[0]
-        sizes += found[1]
-        for block in found[0]:
-            texts[block[2]] = text
-
-
-def _is_plain(text: bytes) -> bool:
-    """Whether JSON needs none of `dump`'s precautions. `replace` counts sooner than `count`."""
-    containers = len(text) - len(text.replace(b"{", b"").replace(b"[", b""))
-    return len(text) < _PLAIN_BYTES and containers < MAX_DEPTH // 2
+            sent[:] = dump(run)  # which raises the refusal
+        key = api.name, level, for_record, sha256(sent).digest()
+        if (found := _known.runs.get(key)) is None:
+            _known.add(key, found := _measure(api, level, run, with_texts=not for_record))
+            # What follows a new start is new too, and may never be sent again. A logged body is
+            # written all the same, since that finds what the spec refuses in it.
+            is_worth_a_key = not (is_first and for_record)
+        is_first = False
+        yield found
 
 
 def digest_of(api: Api, level: str, tag: str, value: Any) -> str:
-    return _View(api, level).digest(tag, value, False)
+    return _measure(api, level, [("", tag, value)], False).blocks[0].digest
 
 
-def seen_value(block: Block, text: bytes) -> Any:
-    """A block as the model sees it: keys sorted, except where their order counts."""
-    *label, sent = text.split(b" ", 3)
-    api_name, level, tag = map(bytes.decode, label)
-    api, piece, is_plain = APIS[api_name], json.loads(sent), _is_plain(text)
-    view = _View(api, level)
-    for _, part_tag, part in api.parts("", piece) if tag == TURN else [("", tag, piece)]:
-        if view.digest(part_tag, part, is_plain) == block.digest:
-            break
-    return decode(bytes(view.text))
-
-
-class _View:
-    """Takes one block after another, without markers and nulls, and with text as a list of parts.
-
-    The attributes tell of the last one.
-    """
-
-    __slots__ = ("_api", "_in_order", "_is_opaque", "_level", "_telling", "text")
-
-    def __init__(self, api: Api, level: str) -> None:
-        self._api, self._level, self._telling = api, level, _TELLING[api.name]
-        self._in_order: list[tuple[dict[str, Any], str]] = []
-        self._is_opaque = False
-        self.text = bytearray()
-
-    def measured(self, pointer: str, tag: str, piece: Any, is_plain: bool) -> Measured:
-        blocks, sizes, level = [], list[Size](), self._level
-        parts = self._api.parts(pointer, piece) if tag == TURN else [(pointer, tag, piece)]
-        for pointer, tag, part in parts:
-            blocks.append(new_block((level, tag, self.digest(tag, part, is_plain), pointer)))
+def _measure(api: Api, level: str, run: list[Piece], with_texts: bool) -> Measured:
+    blocks, sizes, texts = found = Measured([], [], {})
+    write = _write_sorted if is_narrow_and_shallow(run) else _write_with_care
+    text, as_sent, respelled = bytearray(), bytearray(), api.respelled
+    salt, salted = b"", None
+    for piece in run:
+        for pointer, tag, part in api.parts(piece[0], piece[2]) if piece[1] == TURN else (piece,):
+            in_order: list[tuple[dict[str, Any], str]] = []
+            opaque: list[str] = []
+            part = respelled(part) if respelled else part
+            write(seen := _seen(api, part, _ENVELOPE_DEPTH, in_order, opaque), text)
+            if tag is not salted:
+                salt, salted = f"{level} {tag} ".encode(), tag
+            digest = sha256(salt + text).hexdigest()[:16]
+            if in_order:
+                for holder, name in in_order:
+                    _write(holder[name], as_sent)
+                    holder[name] = Raw(bytes(as_sent))
+                write(seen, text)
+                digest += sha256(text).hexdigest()[:8]
+            blocks.append(new_block((level, tag, digest, pointer)))
             # A tool with no schema is built in, and its provider writes what the model reads of it.
-            if self._is_opaque or (level == "tools" and tag == ITEM and not self._in_order):
+            if opaque or (level == "tools" and tag == ITEM and not in_order):
                 sizes.append(None)
             else:
-                sizes.append(0 if level == "model" else len(self.text))
-        return blocks, sizes
+                sizes.append(0 if level == "model" else len(text))
+            if with_texts:
+                texts[digest] = bytes(text)
+    return found
 
-    def digest(self, tag: str, block: Any, is_plain: bool) -> str:
-        """16 digits blind to key order, then 8 that see it if the model does."""
-        self._in_order.clear()
-        self._is_opaque = False
-        write, text = _write_sorted if is_plain else _write_with_care, self.text
-        respelled = self._api.respelled
-        seen = self._seen(respelled(block) if respelled else block, _ENVELOPE_DEPTH)
-        write(seen, text)
-        digest = sha256(f"{self._level} {tag} ".encode() + text).hexdigest()[:16]
-        if not self._in_order:
-            return digest
-        for holder, name in self._in_order:
-            _write(holder[name], as_sent := bytearray(256))
-            holder[name] = Raw(as_sent)
-        write(seen, text)
-        return digest + sha256(text).hexdigest()[:8]
 
-    def _seen(self, node: Any, depth: int) -> Any:
+def _seen(
+    api: Api, node: Any, depth: int, in_order: list[tuple[dict[str, Any], str]], opaque: list[str]
+) -> Any:
+    """Without markers and nulls, and with text as a list of parts.
+
+    It adds to `in_order` the members whose order the model sees, and to `opaque` what is so.
+    """
+    if type(node) is not dict or not depth:
         if type(node) is list and depth:
-            return [self._seen(item, depth - 1) for item in node]
-        if type(node) is not dict or not depth:
-            return node
-        api, seen = self._api, node
-        if type(kind := node.get("type")) is str and kind in api.opaque:
-            self._is_opaque = True
-        if None in node.values():
-            seen = node = {name: value for name, value in node.items() if value is not None}
-        for name in self._telling.intersection(node):
-            if seen is node:
-                seen = node.copy()
-            if name in api.opaque:
-                self._is_opaque = True
-            if name in api.markers:
-                del seen[name]
-            elif name in api.in_order:
-                self._in_order.append((seen, name))
-            elif name not in api.envelope:
-                continue
-            elif type(value := node[name]) is str and name in api.text_members:
-                seen[name] = api.as_parts(node, value)
-            else:
-                seen[name] = self._seen(value, depth - 1)
-        return seen
+            return [_seen(api, item, depth - 1, in_order, opaque) for item in node]
+        return node
+    if type(kind := node.get("type")) is str and kind in api.opaque:
+        opaque.append(kind)
+    seen, telling = node, api.telling
+    for name in node:
+        if (value := node[name]) is not None and name not in telling:
+            continue
+        if seen is node:
+            seen = node.copy()
+        if value is not None and name in api.opaque:
+            opaque.append(name)
+        if value is None or name in api.markers:
+            del seen[name]
+        elif name in api.in_order:
+            in_order.append((seen, name))
+        elif name not in api.envelope:
+            continue
+        elif type(value) is str and name in api.text_members:
+            seen[name] = api.as_parts(node, value)
+        else:
+            seen[name] = _seen(api, value, depth - 1, in_order, opaque)
+    return seen
 
 
 def _write_with_care(value: Any, buffer: bytearray) -> None:

@@ -25,12 +25,15 @@ class Entries:
             ]
         else:  # any start may be read, but these two are the ones that other calls share
             levels = [block.level for block in call.outline.prefix]
-            ends = (call.blocks - levels.count("messages"), call.blocks)
+            ends = (len(levels) - levels.count("messages"), len(levels))
             left = [(blocks, 0, call.cache.longest_lifetime) for blocks in ends]
+        entries = {}
         for blocks, position, lifetime in left:
             until = call.time + lifetime if call.time and lifetime else math.inf
-            key = hash((keys[blocks], call.host, call.headers))
-            self._entries.update({key: marshal.dumps((position, until))})
+            entries[hash((keys[blocks], call.host, call.headers))] = marshal.dumps(
+                (position, until)
+            )
+        self._entries.update(entries)
 
     def longest_for(self, call: SentPrompt, keys: list[int]) -> int:
         """The blocks of the longest living entry that the call can reach."""

@@ -20,7 +20,8 @@ def outline_of(call: Call, body: object, api: Api | None = None) -> Outline | No
         api = api or api_of(body, call.url)
         if api and isinstance(body, dict):
             outline = cut(api, body, call.url, call.headers)
-            headers = resolve(call.blocks, "/caching/headers")  # a record has only their digest
+            # A record has only their digest.
+            headers = resolve(call.blocks, "/caching/headers") if call.blocks else None
             if outline.caching and isinstance(headers, str):
                 outline.caching = outline.caching._replace(headers=headers)
             return outline

@@ -64,7 +64,8 @@ class Outline:
     rest: list[Block]
     # Present when text is held on the server: the member that carries on from it, "", or ALL.
     held: str | None = None
-    # By digest, each block as `inside` takes it. Only an outline cut from a body has these.
+    # By digest, each block as the model sees it: keys sorted, except where their order counts.
+    # Only an outline cut from a body has these.
     texts: dict[str, bytes] = field(default_factory=dict)
     caching: Caching | None = None  # not in the records of samebytes 1.0
 

@@ -13,7 +13,6 @@ from samebytes.traffic.cache.block_differences import TextOf, changes_outside, i
 from samebytes.traffic.cache.blocks import MAX_MODEL_NAME, host_of
 from samebytes.traffic.cache.breaks import Break, break_between
 from samebytes.traffic.cache.causes import CacheUse, Sequel, outcome_alone
-from samebytes.traffic.cache.digests import seen_value
 from samebytes.traffic.cache.entries import Entries
 from samebytes.traffic.cache.logged_blocks import BadBlocks, outline_of
 from samebytes.traffic.cache.losses import Totals
@@ -21,7 +20,7 @@ from samebytes.traffic.cache.outlines import Outline
 from samebytes.traffic.cache.pairing import Earlier, Keys, Memory
 from samebytes.traffic.cache.versions import API_BY_RULES, comparable
 from samebytes.traffic.comparing.differences import Difference
-from samebytes.traffic.exact_json import dump
+from samebytes.traffic.exact_json import decode
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
 from samebytes.traffic.providers import Tokens, counts_in, model_in_url
@@ -136,7 +135,7 @@ class CacheWatch:
                 return next(inside(broken.old, broken.new, text_of, body), whole)
             if self._show_text and (text := text_of(broken.block.digest)):
                 side = "old" if broken.kind == "removed" else "new"
-                return whole._replace(**{side: seen_value(broken.block, text)})
+                return whole._replace(**{side: decode(text)})
         return whole
 
 
@@ -160,8 +159,6 @@ def _shared_within(broken: Break | None, new: Outline, text_of: TextOf) -> tuple
         return 0, 0
     was, now = text_of(broken.old.digest), text_of(broken.new.digest)
     if was and now and broken.kind == "changed" and broken.level != "tools":
-        with suppress(InputError):  # nested too deeply to look inside
-            values = seen_value(broken.old, was), seen_value(broken.new, now)
-            return (first_difference(*map(dump, values)),) * 2
+        return (first_difference(was, now),) * 2
     sizes = new.caching.sizes[broken.shared : broken.shared + 1] if new.caching else []
     return 0, sum(filter(None, sizes))

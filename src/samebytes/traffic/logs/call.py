@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -82,6 +83,7 @@ def moment(value: Any) -> datetime | None:
     return time if time and time.tzinfo else None
 
 
+@lru_cache(maxsize=16)
 def bare_url(url: str) -> str | None:
     """Without the query, the fragment, a user's name and a password. None if malformed."""
     try:

@@ -6,6 +6,7 @@ from samebytes.reference.parse import RepeatedName
 from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment, whole_number
 
 _TEXTS = ("request_fp", "template_version", "response_model", "case", "session", "url")
+_CONTAINERS = (dict, list, RepeatedName)
 
 
 def is_record(line: dict[str, Any]) -> bool:
@@ -27,7 +28,7 @@ def read_line(record: dict[str, Any], source: str) -> Call | NotACall:
         value = record.get(name)
         if value is None and name == "case":
             value = record.get("custom_id")
-        if isinstance(value, dict | list | RepeatedName):
+        if value is not None and isinstance(value, _CONTAINERS):
             return NotACall(f"a record whose {name} is not a string")
         texts[name] = None if value is None else str(value)
     attempt, status, altered = map(record.get, ("attempt", "status", "body_altered"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from importlib import import_module
+from operator import itemgetter
 from pkgutil import iter_modules
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -43,14 +44,21 @@ class Tokens(NamedTuple):
 
 def api_of(body: Any, url: str | None) -> Api | None:
     """The URL decides. A body without one, or behind a gateway's own path, is told by its looks."""
-    path = _path_of(url)
-    if not isinstance(body, dict) or any(api.other_paths.search(path) for api in APIS.values()):
+    if not isinstance(body, dict):
         return None
-    for api in APIS.values():
-        if api.path.search(path):
-            return api
-    likeliest = max(APIS.values(), key=lambda api: api.resemblance(body))
-    return likeliest if likeliest.resemblance(body) else None
+    if (by_path := _apis_at(_path_of(url))) is not None:
+        return next(iter(by_path), None)
+    scores = [(api.resemblance(body), api) for api in APIS.values()]
+    score, likeliest = max(scores, key=itemgetter(0))
+    return likeliest if score else None
+
+
+@lru_cache(maxsize=64)
+def _apis_at(path: str) -> list[Api] | None:
+    """None for a path that says nothing."""
+    if any(api.other_paths.search(path) for api in APIS.values()):
+        return []
+    return [api for api in APIS.values() if api.path.search(path)] or None
 
 
 def is_request(value: Body) -> bool:
@@ -69,6 +77,7 @@ def requested_model(body: Any, url: str | None = None) -> str | None:
     return model_in_url(url)
 
 
+@lru_cache(maxsize=16)
 def model_in_url(url: str | None) -> str | None:
     path = _path_of(url)
     found = (api.model_in_path.search(path) for api in APIS.values())
@@ -112,6 +121,8 @@ def counts_in(usage: Any) -> Tokens:
     """The API is told by the names, since a gateway may answer in another's."""
     found = Tokens()
     for api in APIS.values() if isinstance(usage, dict) else ():
+        if api.input_tokens[0] not in usage and api.cached_tokens.split("/")[1] not in usage:
+            continue
         cached = _count(resolve(usage, api.cached_tokens))
         counts = [_count(usage.get(name)) for name in api.input_tokens]
         total = None if counts[0] is None else sum(filter(None, counts))

@@ -110,13 +110,11 @@ def _whether(tag: str, member: str, value: object) -> Cutter:
         for block in blocks:
             if type(block) is not dict:
                 continue
-            path: str | None = None
             if member in block and block[member] == value:
-                path = ""
-            elif "content" in block and type(inner := block["content"]) is list and depth:
-                path = (found := search(inner, depth - 1)) and f"/content{found}"
-            if path is not None:
-                return f"/{blocks.index(block)}{path}"
+                return f"/{blocks.index(block)}"
+            inner = block.get("content")
+            if type(inner) is list and depth and (path := search(inner, depth - 1)):
+                return f"/{blocks.index(block)}/content{path}"
         return None
 
     def cutter(pointer: str, messages: Any) -> Iterator[Piece]:

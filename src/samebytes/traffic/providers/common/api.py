@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from samebytes.traffic.providers.common.caching import ModelCache, Wishes
@@ -86,9 +87,29 @@ class Api:
     endpoint: Endpoint
     stand_ins: Mapping[str, Replier]  # by a pattern for the end of the path
 
-    @property
+    @cached_property
     def rules(self) -> str:
         return f"{self.name}/{self.version}"
+
+    @cached_property
+    def telling(self) -> frozenset[str]:
+        """The names for which a block is not simply what was sent."""
+        return self.markers | self.in_order | self.envelope | self.opaque
+
+    @cached_property
+    def rows(self) -> list[tuple[str, str, Cutter, str, str]]:
+        """The layout, with each pointer's first name and its remainder. Most lead nowhere."""
+        named = ((row, row[1].split("/")[1]) for row in self.layout)
+        return [(*row, name, row[1][len(name) + 1 :]) for row, name in named]
+
+    @cached_property
+    def laid_out(self) -> frozenset[str]:
+        return frozenset(pointer for _, pointer, _ in self.layout)
+
+    @cached_property
+    def partly_laid_out(self) -> frozenset[str]:
+        """The names of the members that the layout reaches into."""
+        return frozenset(name for *_, name, below in self.rows if below)
 
 
 def zeros(text: str) -> dict[str, Any]:

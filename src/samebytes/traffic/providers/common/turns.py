@@ -34,8 +34,9 @@ def is_deferred(tool: Body) -> bool:
 
 
 def has_typed_turns(body: Body) -> bool:
-    for turn in objects_in(body.get("messages")):
-        if type(parts := turn.get("content")) is list:
+    turns = body.get("messages")
+    for turn in turns if type(turns) is list else ():
+        if type(turn) is dict and type(parts := turn.get("content")) is list:
             for part in parts:
                 if type(part) is dict and "type" not in part:
                     return False
