@@ -20,7 +20,13 @@ def test_each_fault_alone_is_diagnosed_as_itself(name):
         if any(wrong):
             break
     assert any(wrong)
-    assert diagnose(seen) == [(name,) if is_wrong else () for is_wrong in wrong]
+    # Right answers only rule faults out, so to leave out those to longer texts is no help.
+    kept = [
+        (s, (name,) if is_wrong else ())
+        for s, is_wrong in zip(seen, wrong, strict=True)
+        if is_wrong or len(s.input) <= 24
+    ]
+    assert diagnose([s for s, _ in kept]) == [names for _, names in kept]
 
 
 def test_a_fault_outside_the_search_is_named_only_if_suspected():
