@@ -57,8 +57,8 @@ def _kind(was: list[Block], now: list[Block]) -> str:
         return "removed" if any(block.slot == new.slot for block in was) else "added"
     if old.sorted_digest == new.sorted_digest:
         return "changed"
-    old_stays = any(block.sorted_digest == old.sorted_digest for block in now)
-    new_was_there = any(block.sorted_digest == new.sorted_digest for block in was)
+    old_stays = old.sorted_digest in [block.digest[:16] for block in now]
+    new_was_there = new.sorted_digest in [block.digest[:16] for block in was]
     if old_stays and new_was_there:
         return "moved"
     # A conversation repeats itself ("yes", "go on"), so the next block is the better witness.
