@@ -94,6 +94,7 @@ save(
 save("chain.json", run("chain", "--json", "-", stdin=PROMPT).stdout)
 save(
     "known-failures.txt",
-    "numbers/whole-float\nnumbers/whole-float-ending-in-zeros fingerprint\nprobes/request-256-kib\n",
+    "numbers/whole-float\nnumbers/whole-float-ending-in-zeros fingerprint\n"
+    "probes/request-256-kib\n",
 )
 save("surface.json", json.dumps(surface(), indent=2) + "\n")

@@ -8,6 +8,7 @@ import pytest
 from support import check, failures, mistaken, need, run, unruly
 
 from samebytes import InputError, canonicalize_json, fingerprint_json
+from samebytes.faults.entries.recipes import RECIPES
 
 FEW = ["--only", "structure", "--only", "numbers/whole-float"]
 
@@ -119,6 +120,12 @@ def test_accept_excuses_exactly_what_its_faults_reproduce():
     assert excused == {f["id"] for f in failures(report) if f["faults"] == ["keeps-point-zero"]}
     status, report = check("--only", "numbers/whole-float", *target)
     assert (status, report["conforms"], len(failures(report))) == (0, False, 1)
+
+
+def test_accept_reaches_the_large_probes():
+    accepted = [f"--accept={name}" for name in (*RECIPES[3].faults, "escapes-html")]
+    status, report = check(*accepted, "--skip", "*-8-mib", *unruly("recipe"))
+    assert (status, [probe["known"] for probe in report["probes"]]) == (0, [True] * 3)
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,12 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
 
 from samebytes.files.printable import visible
 from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite
-from samebytes.suite.probes import Probe
 from samebytes.suite.select import Case, cases_of, selected, selected_probes
 from samebytes.validator.conditions import Conditions
 from samebytes.validator.known_failures import Entry, stale_entries
@@ -45,7 +43,7 @@ def check(
 ) -> Report:
     ops = chosen_ops(target, selection.ops)
     offered = cases_of(suite, ops)
-    chosen = selected(suite, ops, selection.only, selection.skip, or_probes=bool(target.restart))
+    chosen = selected(suite, ops, selection.only, selection.skip, or_probes=target.is_live)
     cases = [case for case in chosen if conditions.can_stand(case.input)]
     if chosen and not cases:
         raise Problem("none of the selected vectors can stand inside that request")
@@ -54,29 +52,18 @@ def check(
     trials, gave_up = _ask_all(examiner, cases, done, jobs)
     seconds = time.monotonic() - started
     wanted = selected_probes(suite, selection.only, selection.skip, len(chosen) == len(offered))
-    probed = list(probe_trials(examiner, ops, wanted if target.restart and not gave_up else ()))
+    probed = list(probe_trials(examiner, ops, wanted if target.is_live and not gave_up else ()))
     if not (trials or probed):
         raise Problem(f"no vector of {', '.join(ops)} is selected")
 
     results = [result_of(c.vector, t, target.secrets) for c, t in zip(cases, trials, strict=True)]
-    probe_results = [_probe_result(probe, trial, target.secrets) for probe, trial in probed]
-    wrong_probes = [trial for _, trial in probed if trial.verdict == "wrong-output"]
-    failures = [
-        (trial, result)
-        for trial, result in zip(
-            [*trials, *(t for _, t in probed)], results + probe_results, strict=True
-        )
-        if result["verdict"] != PASS and ("bytes" not in result or trial.verdict == "wrong-output")
-    ]
-    for trial, result in failures:
-        accepted = (
-            ()
-            if trial.reply.failure
-            else conditions.excuse(trial.op, trial.subject, trial.reply.outcome)
-        )
-        listed = any(entry.covers(result["id"], trial.op) for entry in selection.known_failures)
-        result |= {"known": listed or bool(accepted), "faults": list(accepted)}
-    findings = findings_of(examiner, trials, wrong_probes, failures, seconds=seconds / 2)
+    probe_results = [result for _, result in probed]
+    wrong_probes = [pair for pair in probed if pair[0].verdict == "wrong-output"]
+    failures = [pair for pair in zip(trials, results, strict=True) if pair[0].failed]
+    failures += wrong_probes
+    _excuse(failures, selection.known_failures, conditions)
+    too_large = [trial for trial, _ in wrong_probes]
+    findings = findings_of(examiner, trials, too_large, failures, seconds=seconds / 2)
 
     passed = {(r["id"], r["op"]): r["verdict"] == PASS for r in results + probe_results}
     stale = [visible(line) for line in stale_entries(selection.known_failures, suite, passed)]
@@ -140,7 +127,15 @@ def _ask_all(
     return trials, None
 
 
-def _probe_result(probe: Probe, trial: Trial, secrets: Sequence[str]) -> Result:
-    note = f"Input of {probe.size:,} bytes, as spec/probes.md builds it."
-    vector: Any = {"id": probe.id, "level": "must", "note": note, "clauses": []}
-    return result_of(vector, trial, secrets) | {"bytes": probe.size}
+def _excuse(
+    failures: Sequence[tuple[Trial, Result]], entries: Sequence[Entry], conditions: Conditions
+) -> None:
+    seen: set[str] = set()
+    for trial, result in failures:
+        if not trial.reply.failure:
+            result["faults"] = list(
+                conditions.excuse(trial.op, trial.subject, trial.reply.outcome, seen)
+            )
+            seen.update(result["faults"])
+        listed = any(entry.covers(result["id"], trial.op) for entry in entries)
+        result["known"] = listed or bool(result["faults"])

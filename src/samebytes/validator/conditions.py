@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, combinations
@@ -18,6 +18,7 @@ from samebytes.reference.outcome import REFUSED
 from samebytes.reference.parse import parse
 from samebytes.validator.templates import filled
 
+LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
 _SURE_DEPTH = 100  # RULE-4
 _STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"', re.DOTALL)
 _ALL_SUBSETS_UP_TO = 5
@@ -70,14 +71,20 @@ class Conditions:
             return "sha256:" + answer
         return f"(not {self.digest}) {answer}"
 
-    def excuse(self, op: str, subject: Input, outcome: Any) -> tuple[str, ...]:
-        """The accepted faults that reproduce a wrong answer, if any do."""
+    def excuse(
+        self, op: str, subject: Input, outcome: Any, seen: Collection[str] = ()
+    ) -> tuple[str, ...]:
+        """The accepted faults that reproduce a wrong answer. `seen` excused earlier ones."""
         if not self.accept:
             return ()
 
         from samebytes.faults.diagnosis.evidence import Evidence, Work
-        from samebytes.faults.entries.catalogue import adding, in_order
+        from samebytes.faults.entries.catalogue import adding, in_order, model_with
+        from samebytes.faults.model.perform import perform
 
+        if isinstance(subject, bytes) and len(subject) > LARGEST_MODELLED:  # so try just once
+            names = adding(frozenset(), in_order(seen or self.accept))
+            return in_order(names) if perform(model_with(names), op, subject) == outcome else ()
         evidence = Evidence(op, subject, outcome, Work())
         for some in _subsets(in_order(self.accept)):
             if evidence.is_reproduced_by(names := adding(frozenset(), some)):

@@ -8,13 +8,13 @@ from samebytes.faults.diagnosis.evidence import Evidence, Work
 from samebytes.faults.entries.catalogue import Names, in_order
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator.causes import Causes, borne_out, reproduces, theory_of
+from samebytes.validator.conditions import LARGEST_MODELLED
 from samebytes.validator.inquiry import Inquiry
 from samebytes.validator.refusals import blanket_refusal
 from samebytes.validator.targets.target import NOT_ASKED
 from samebytes.validator.trials import Examiner, Trial
 from samebytes.validator.witnesses import Witness, witnesses_of
 
-_LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
 _OPTION_FOR = {"hash-in-base64": "--digest base64", "hash-without-prefix": "--digest hex"}
 
 
@@ -48,13 +48,13 @@ def explain(
         return trial.failed and not (trial.key in causes or trial.key in excused or unasked)
 
     def is_explained(trial: Trial) -> bool:
-        return trial.size <= _LARGEST_MODELLED and reproduces(theory, trial)
+        return trial.size <= LARGEST_MODELLED and reproduces(theory, trial)
 
     failures = sorted(filter(is_open, trials), key=lambda trial: (trial.size, trial.op))
     # A probe tells little that is new of a target that already fails on less.
     spoiled = {trial.op for trial in failures if trial.expected is not REFUSED}
     for probe in filter(is_open, probes):
-        if probe.op not in spoiled and not (theory and probe.size > _LARGEST_MODELLED):
+        if probe.op not in spoiled and not (theory and probe.size > LARGEST_MODELLED):
             failures.append(probe)
         spoiled.add(probe.op)
     inquiry.begin()
@@ -77,7 +77,7 @@ def explain(
 def _by_theory(theory: Names, probes: Sequence[Trial]) -> Causes:
     causes: Causes = {}
     for trial in probes:
-        if trial.size <= _LARGEST_MODELLED and reproduces(theory, trial):
+        if trial.size <= LARGEST_MODELLED and reproduces(theory, trial):
             evidence = Evidence(trial.op, trial.subject, trial.reply.outcome, Work())
             causes[trial.key] = in_order(evidence.fewest(theory))
     return causes

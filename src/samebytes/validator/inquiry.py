@@ -23,7 +23,7 @@ class Inquiry:
 
     def __init__(self, examiner: Examiner, asked: list[Trial], seconds: float = 0) -> None:
         self.trials = {trial.key: trial for trial in asked}
-        self.is_live = examiner.target.restart is not None
+        self.is_live = examiner.target.is_live
         # One of its own, so that the crashes that are sought here do not count against the run.
         self._examiner = Examiner(examiner.target, examiner.conditions)
         self._seconds = max(seconds, _LEAST_SECONDS)

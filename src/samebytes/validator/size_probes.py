@@ -1,16 +1,18 @@
 """Running the size probes (spec/probes.md). Only a wrong answer fails one."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 from samebytes.suite.probes import Probe, probes
 from samebytes.validator.protocol import Breakdown, Reply, request_id
+from samebytes.validator.reports.document import Result, result_of
 from samebytes.validator.targets.target import GaveUp
 from samebytes.validator.trials import Examiner, Trial
 
 
 def probe_trials(
     examiner: Examiner, ops: Collection[str], wanted: Collection[str]
-) -> Iterator[tuple[Probe, Trial]]:
+) -> Iterator[tuple[Trial, Result]]:
     too_slow: set[str] = set()
     for probe in probes(ops) if wanted else ():
         if probe.id not in wanted or probe.op in too_slow:
@@ -24,4 +26,11 @@ def probe_trials(
             return
         if reply.failure == "timeout":  # a larger one would only take longer
             too_slow.add(probe.op)
-        yield probe, examiner.judged(probe.id, probe.op, probe.input, reply, probe.expected)
+        trial = examiner.judged(probe.id, probe.op, probe.input, reply, probe.expected)
+        yield trial, _probe_result(probe, trial, examiner.target.secrets)
+
+
+def _probe_result(probe: Probe, trial: Trial, secrets: Sequence[str]) -> Result:
+    note = f"Input of {probe.size:,} bytes, as spec/probes.md builds it."
+    vector: Any = {"id": probe.id, "level": "must", "note": note, "clauses": []}
+    return result_of(vector, trial, secrets) | {"bytes": probe.size}

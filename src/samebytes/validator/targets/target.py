@@ -28,6 +28,10 @@ class Target(NamedTuple):
     refuses_by_status: bool = False
     language: str | None = None
 
+    @property
+    def is_live(self) -> bool:
+        return self.restart is not None
+
 
 class GaveUp(Exception):
     """The target is not worth asking again."""
