@@ -49,6 +49,7 @@ def test_should_vectors_count_only_when_strict():
         (["--reference", "--header", "A: b"], "--header goes with"),
         (["--reference", "--jobs", 2], "--jobs goes with"),
         (["--reference", "--within", "chat"], "go with --raw"),
+        (["--within", "cht", "--raw", "fingerprint", "--", "cat"], "takes chat, responses"),
         (["--reference", "--digest", "hex"], "--digest goes with"),
         (["--reference", "--answer-header", "A"], "--answer-header goes with"),
         (["--reference", "--ignore", "user"], "slash before each name: /user"),

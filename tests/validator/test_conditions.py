@@ -71,6 +71,7 @@ def test_a_service_of_whole_requests_passes_within_one(service):
     assert "It refuses whatever is not a request. --within" in done.stdout
     status, report = check("--strict", "--skip", "probes/*-mib", "--within", "chat", *target)
     assert (status, report["conforms"], report["conditions"]) == (0, False, ["--within chat"])
+    assert "no (run with --within chat)" in run("matrix", "-", stdin=json.dumps(report)).stdout
     assert 0 < report["cannot_stand"] < 15
     assert {probe["verdict"] for probe in report["probes"]} == {"pass"}
     for api in ("responses", "anthropic"):
@@ -101,7 +102,8 @@ def test_a_bare_digest(service, digest, other):
     assert f"use --digest {digest}." in run("check", *FEW, *target).stdout
     status, report = check(*FEW, "--digest", digest, *target)
     assert (status, report["conditions"]) == (0, [f"--digest {digest}"])
-    assert check(*FEW, "--digest", other, *target)[0] == 1
+    status, report = check(*FEW, "--digest", other, *target)
+    assert (status, failures(report)[0]["got"].startswith(f"(not {other}) ")) == (1, True)
     assert check(*FEW, "--digest", digest, *service(fingerprint_json))[0] == 1
 
 

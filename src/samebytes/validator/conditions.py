@@ -67,7 +67,7 @@ class Conditions:
             return answer
         if self.digest == "base64" and re.fullmatch("[A-Za-z0-9+/]{43}=", answer):
             return "sha256:" + base64.b64decode(answer).hex()
-        if self.digest == "hex" and not answer.startswith("sha256:"):
+        if self.digest == "hex" and re.fullmatch("[0-9a-fA-F]+", answer):
             return "sha256:" + answer
         return f"(not {self.digest}) {answer}"
 

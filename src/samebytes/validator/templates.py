@@ -1,6 +1,7 @@
 """JSON text with a place in it for the input."""
 
 import json
+from pathlib import Path
 
 from samebytes._fast import canonicalize_json
 from samebytes.files.problem import Problem
@@ -35,6 +36,8 @@ def request_template(name: str) -> bytes:
     """What `--within` names: one of `REQUESTS`, or a file."""
     if name in REQUESTS:
         return json.dumps(REQUESTS[name], separators=(",", ":")).encode()
+    if name != "-" and not Path(name).exists():
+        raise Problem(f"--within takes {', '.join(REQUESTS)} or a file, and {label(name)} is none")
     return read_template(name)
 
 

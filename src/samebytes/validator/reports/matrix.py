@@ -54,8 +54,13 @@ def _grid(matrix: Matrix) -> list[list[str]]:
     for row in matrix["rows"]:
         cells = [row["groups"].get(group) for group in matrix["groups"]]
         scores = [_score(cell) if cell else "-" for cell in cells]
-        grid.append([row["name"], "yes" if row["conforms"] else "no", *scores])
+        grid.append([row["name"], _claim(row), *scores])
     return grid
+
+
+def _claim(row: dict[str, Any]) -> str:
+    terms = f" (run with {', '.join(row['conditions'])})" if row["conditions"] else ""
+    return "yes" if row["conforms"] else f"no{terms}"
 
 
 def _score(cell: dict[str, Any]) -> str:
@@ -103,6 +108,12 @@ def as_html(matrix: Matrix) -> str:
     jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     page = jinja.from_string(source)
     return (
-        page.render(**matrix, caption=_caption(matrix), failure_lines=failure_lines, score=_score)
+        page.render(
+            **matrix,
+            caption=_caption(matrix),
+            failure_lines=failure_lines,
+            score=_score,
+            claim=_claim,
+        )
         + "\n"
     )
