@@ -17,7 +17,7 @@ def print_json(document: object) -> None:
 
 
 def complain(message: str) -> None:
-    print(f"samebytes: {visible(message)}", file=sys.stderr)
+    print(f"samebytes: {visible(message)}", file=sys.stderr, flush=True)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from samebytes.cli.output import json_option, progress
+from samebytes.cli.output import complain, json_option, progress
 from samebytes.files.printable import count, visible
 from samebytes.traffic.logs.reader import Reader
 
@@ -43,7 +43,7 @@ def reading(paths: Iterable[str]) -> Iterator[Reader]:
         raise click.UsageError("standard input can be read only once")
     sized = all(file.is_file() for file in files)
     with progress("Reading", sum(f.stat().st_size for f in files) if sized else None) as advance:
-        yield Reader(lambda text: print(f"samebytes: {visible(text)}", file=sys.stderr), advance)
+        yield Reader(complain, advance)
 
 
 class Rows:

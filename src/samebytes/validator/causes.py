@@ -68,13 +68,16 @@ def borne_out(
         theory, before = theory_of(causes), len(refuted)
         for name in sorted(theory - refuted) if inquiry.is_live else ():
             support = [t for t in evidence if name in causes.get(t.key, ())]
-            if len({trial.key[1] for trial in support}) < _AMPLE_SUPPORT:
+            inputs = {trial.key[1] for trial in support}
+            if len(inputs) < _AMPLE_SUPPORT:
                 asked = {trial.key for trial in evidence}
                 telling = _telling(name, theory, support[-1], asked, conditions)
                 further = [t for given in telling if (t := inquiry.ask(support[-1].op, given))]
                 evidence += further
                 misses = sum(not reproduces(theory, trial) for trial in further)
-                if 3 * misses > len(further) or _outlives(theory, support, inquiry):
+                # One miss may be another fault's doing, unless one answer is all the support.
+                is_missed = 3 * misses > len(further) and (misses > 1 or len(inputs) == 1)
+                if is_missed or _outlives(theory, support, inquiry):
                     refuted.add(name)
         # Another diagnosis is worth its time only if the new answers are much of the evidence.
         if len(refuted) == before or len(evidence) < 1.5 * len(trials):
