@@ -8,6 +8,8 @@ from samebytes.traffic import response_reader
 from samebytes.traffic.providers import ENDPOINTS, counts_in, requested_model, stand_in
 from samebytes.traffic.response_reader import ResponseReader, read_response
 
+ASK = {"model": "m", "messages": [{"role": "user", "content": "q"}]}
+
 
 @pytest.mark.parametrize(
     "path",
