@@ -1,5 +1,7 @@
+import base64
 import gzip
 import json
+import random
 import sys
 
 import pytest
@@ -15,6 +17,7 @@ from .samples import SECRET, chat, command, har, lines, record, user
 A, B, C = (chat(user(f"{SECRET} {letter}")) for letter in "abc")
 FP = fingerprint(A)
 STRAY, OTHER = fingerprint("stray"), fingerprint("other")
+BASE64 = base64.b64encode(bytes.fromhex(FP[7:])).decode()
 STREAM = {"stream": True}
 CUT_EMOJI = json.dumps(chat(user("\ud83d")))
 
@@ -133,6 +136,54 @@ def test_excuses_cover_only_what_they_name(audit, flags):
     assert audit(sent[:1], [A], *flags).status == 0
 
 
+def test_excuses_are_said_to_need_the_body(audit):
+    done = audit([{"request_fp": fingerprint(A | STREAM)}], [A], "--ignore", "/stream")
+    assert "call 1: mismatch: not diagnosed, as the capture lacks its body" in done.out
+    assert "--ignore and --accept cannot apply. Record with --keep-body" in done.out
+    assert "--diagnose-all" not in done.out
+
+
+def test_a_slip_cannot_be_accepted():
+    done = run("audit", "--accept", "added-by-sdk", "--log", "x", "--sent", "x")
+    assert done.returncode == 2
+    assert "is a slip" in done.stderr
+    assert "--ignore" in done.stderr
+
+
+def test_the_fingerprint_of_another_call_is_told_with_no_search(audit, monkeypatch):
+    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 4)
+    for search in ("by_edits", "by_catalogue"):
+        monkeypatch.delattr(proofs.Explainer, search)
+    swapped = [case("1", A), case("2", B)], [("1", B), ("2", A)]
+    assert [row["belongs_to"] for row in audit(*swapped, "--jsonl").rows] == [2, 1]
+    text = audit(*swapped).out
+    assert "call 1 (case 1): mismatch: this is the fingerprint of call 2\n" in text
+    assert "nothing explains" not in text
+
+
+def test_only_so_many_bodies_are_searched(audit, monkeypatch):
+    monkeypatch.setattr(proofs, "MOST_SEARCHED", 2)
+    run = [A | STREAM, B | STREAM, C | STREAM], [A, B, C]
+    assert [row["diagnosed"] for row in audit(*run, "--jsonl").rows] == [True, True, False]
+    assert all(row["slips"] for row in audit(*run, "--jsonl", "--diagnose-all").rows)
+
+
+def test_one_value_for_every_call_is_sought_at_length_once(audit, monkeypatch):
+    efforts = []
+    monkeypatch.setattr(proofs, "EFFORTS", [proofs.EFFORT] * 3)
+    monkeypatch.setattr(proofs.Explainer, "by_edits", lambda *given: efforts.append(given[-1]))
+    audit([A, B, C], [STRAY] * 3)
+    assert [effort == proofs.EFFORT for effort in efforts] == [True, False, False]
+
+
+def test_a_log_that_is_not_text_is_refused(tmp_path):
+    (tmp_path / "sent").write_text(lines([A]))
+    (tmp_path / "log").write_bytes(random.Random(1).randbytes(2000))
+    done = run("audit", "--log", "log", "--sent", "sent", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "log is not text" in done.stderr
+
+
 def test_a_prompt_logged_as_the_value_is_not_shown(audit):
     assert "no digest" in audit([A], [SECRET]).out
     assert SECRET not in audit([A], [SECRET], "--json").out
@@ -162,6 +213,19 @@ def test_memory_is_bounded_and_verdicts_do_not_suffer(audit, monkeypatch):
         (f'{{:request_fp=>"{FP}"}}', [(FP, None)]),
         (f"[INFO] The request_fp is {FP}.", [(FP, None)]),
         (f"request_fp {FP[7:23]}", [(FP[7:23], None)]),
+        (f"    [request_fp] => {FP}", [(FP, None)]),
+        (json.dumps({"prompt": "Use case: q0", "request_fp": FP}), [(FP, None)]),
+        (json.dumps({"prompt": '{"case": "q0"}', "request_fp": FP}), [(FP, None)]),
+        (json.dumps({"m": json.dumps({"p": "case=q0", "request_fp": FP})}), [(FP, None)]),
+        (json.dumps({"m": json.dumps({"case": "q1", "request_fp": FP})}), [(FP, "q1")]),
+        (json.dumps({"case": "q1", "m": f"request_fp={FP}"}), [(FP, "q1")]),
+        (str({"prompt": "case: q0", "case": "q1", "request_fp": FP}), [(FP, "q1")]),
+        (f'prompt="a case=q0" case=q1 request_fp={FP}', [(FP, "q1")]),
+        (f"Use case: q0, request_fp: {FP}", [(FP, None)]),
+        (f"INFO case: q1, request_fp: {FP}", [(FP, "q1")]),
+        (f"request_fp={BASE64}", [(BASE64, None)]),
+        ('request_fp="patient_John_Smith_has_diabetes_type_two_ok"', [(NO_DIGEST, None)]),
+        (f'request_fp="sk-proj-{BASE64[8:43]}"', [(NO_DIGEST, None)]),
         ("{'request_fp': None}", [(None, None)]),
         ("request_fp=[object Promise]", [(NO_DIGEST, None)]),
         (f"parent_request_fp={FP} request_fp_old={FP}", []),

@@ -96,11 +96,15 @@ def audit(
     program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
     summary = auditor.causes.summary(_LANGUAGES.get(program))
     lines = list(cause_lines(summary, diagnose_all))
-    if summary["undiagnosed"]:
+    if auditor.without_body:
+        lost = "--ignore and --accept cannot apply" if accept or ignore else "nothing is diagnosed"
         lines.append(
-            f"Diagnosis left out {summary['undiagnosed']:,} of the mismatches: it needs the body, "
-            "and without --diagnose-all it stops early to save time."
+            f"The capture lacks the body of {count(auditor.without_body, 'mismatched call')}, and "
+            f"without it {lost}. Record with --keep-body, or give audit the command."
         )
+    if skipped := summary["undiagnosed"] - auditor.without_body:
+        limit = "memory" if diagnose_all else "time; --diagnose-all takes them too"
+        lines.append(f"Diagnosis left out {skipped:,} of the mismatches to save {limit}.")
     if not auditor.logged:
         place = label(log) if log else "the command's output"
         advice = "" if log else ", or its log with --log"
@@ -162,7 +166,7 @@ def _lines(row: Row) -> Iterator[str]:
     elif verdict == "mismatch":
         yield f"call {row['call']}{case}: mismatch" + (f": {cause_of(row)}" if logged else "")
         yield from value_lines(row, unshown)
-        if row["collides_with"]:
+        if row["collides_with"] not in (None, row.get("belongs_to")):
             yield f"  Call {row['collides_with']} sent another body, and has the same value."
 
 

@@ -11,7 +11,13 @@ from samebytes.files.problem import Problem
 def _fault_names(_context: object, _option: object, names: tuple[str, ...]) -> frozenset[str]:
     for name in names:
         from samebytes.faults.entries.catalogue import FAULTS  # slow to build
+        from samebytes.traffic.explaining.slips import SLIPS
 
+        if name in SLIPS and name not in FAULTS:
+            raise Problem(
+                f"--accept {name}: that is a slip in what was hashed, not a fault of the hash "
+                "function; to excuse a member that is left out, use --ignore POINTER"
+            )
         if name not in FAULTS:
             near = get_close_matches(name, FAULTS, 1)
             advice = f"did you mean {near[0]}?" if near else "a report names each cause"

@@ -18,6 +18,10 @@ diagnose_all_option = click.option(
 
 
 def cause_of(row: Row) -> str:
+    if "belongs_to" in row:
+        return f"this is the fingerprint of call {row['belongs_to']}"
+    if "no_body" in row:
+        return "not diagnosed, as the capture lacks its body"
     otherwise = "no known fault gives this hash" if row["diagnosed"] else "not diagnosed"
     return ", ".join([*row["slips"], *row["faults"]]) or otherwise
 

@@ -21,6 +21,7 @@ class Auditor:
     def __init__(self, reader: Reader, excuses: Excuses, diagnose_all: bool) -> None:
         self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
         self.causes = Causes()
+        self.without_body = 0  # mismatches
         self.logged: list[Logged] = []
         self._seen: set[str | None] = set()
         self.sent = SentCalls(excuses, self._seen)
@@ -53,9 +54,9 @@ class Auditor:
             if request.refused in OUR_LIMITS and value is not None:
                 self._reader.complain(f"call {call}: the body cannot be read ({request.refused})")
                 continue
-            members = (
-                self._judge(request, value) if call in pairs.values else {"verdict": "unlogged"}
-            )
+            members: dict[str, Any] = {"verdict": "unlogged"}
+            if call in pairs.values:
+                members = self._judge(request, value, pairs.owners.get(value))
             twins = (other for due, other in under.get(value, {}).items() if due != request.due)
             labels = {"case": request.case, "refused": request.refused}
             members |= {name: label for name, label in labels.items() if label is not None}
@@ -64,13 +65,20 @@ class Auditor:
             if entry.value is not None:
                 yield _row(None, verdict="unsent", **_shown(entry.value))
 
-    def _judge(self, request: Request, value: str | None) -> dict[str, Any]:
+    def _judge(self, request: Request, value: str | None, owner: int | None) -> dict[str, Any]:
         if value == request.right:
             return {"verdict": "match", "logged": value}
         if value is not None and value in request.excused:
             return {"logged": value, **self.causes.excused(request.excused[value])}
+        proof = self._proofs.get((request, value))
+        if owner and not proof:
+            known = {"slips": [], "diagnosed": True, "belongs_to": owner}
+            return {"verdict": "mismatch", "logged": value, **known}
         diagnosed = (request, value) in self._proofs or value in (None, NO_DIGEST)
-        members = self.causes.mismatch(self._proofs.get((request, value)), diagnosed)
+        members = self.causes.mismatch(proof, diagnosed)
+        if not (diagnosed or request.has_body):
+            self.without_body += 1
+            members["no_body"] = True
         return {**members, **_shown(value)}
 
 

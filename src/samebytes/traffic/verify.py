@@ -89,7 +89,7 @@ class Verifier:
         return {
             **self.causes.mismatch(found, diagnosed),
             # A service that logs the wrong variable here may have logged the prompt.
-            "logged": logged if self._show_text or DIGEST.fullmatch(logged) else None,
+            "logged": logged if self._show_text or found or DIGEST.fullmatch(logged) else None,
             "expected": due,
             "refused": refusal,
             "looks_altered": diagnosed and not found and _looks_altered(text, refusal),

@@ -18,6 +18,7 @@ class Request:
     url: str | None
     due: str | None  # the fingerprint of `text`
     text: bytes | None = None  # what is to be hashed; None if it was not kept
+    has_body: bool = False  # in the capture
     excused: dict[str, tuple[str, ...]] = field(default_factory=dict)  # with the accepted faults
 
     @property
@@ -32,6 +33,8 @@ class Pairs:
         self.values: dict[int, str | None] = {}
         self._calls = calls
         self._known: dict[Request, str | None] = {}
+        # For each fingerprint, the first call that has it.
+        self.owners = {calls[call].right: call for call in reversed(calls) if calls[call].right}
         cases = {request.case for request in calls.values()}
         # A case that no call has, as when the service sends no header, tells nothing.
         entries = [Logged(value, case if case in cases else None) for value, case in logged]

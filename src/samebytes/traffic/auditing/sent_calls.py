@@ -47,6 +47,7 @@ class SentCalls:
         known = self._requests.setdefault((request.case, request.url, body), request)
         self.by_number[number] = known
         if known is request and text is not None:
+            request.has_body = True
             text, request.due = self._excuses.due(text, request.right)
             if request.due and request.due != request.right:
                 request.excused[request.due] = ()

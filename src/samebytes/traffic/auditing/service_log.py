@@ -1,6 +1,7 @@
 """The file that a service logs to, which may hold the lines of earlier runs."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from samebytes.files.problem import Problem
@@ -8,17 +9,24 @@ from samebytes.files.reading import label, opened
 from samebytes.traffic.auditing.logged_values import Logged, ValueFinder
 from samebytes.traffic.logs.reader import Reader
 
+# A line of text has none of these. Not NUL, which a log that was rotated in place may start with.
+_BINARY = re.compile(rb"[\x01-\x06\x0e-\x1a]")
+
 
 def values_in_file(path: str, finder: ValueFinder, reader: Reader) -> list[Logged]:
     with opened(path) as file:
         unpacked = reader.unpacked(file, path)
-        values = []
+        values: list[Logged] = []
+        is_binary = False
         for number, line in unpacked.lines():
             if line is None:
                 raise Problem(f"{label(path)}:{number}: the line is too long to read")
             values += finder.values_in(bytes(line))
+            is_binary = not values and (is_binary or bool(_BINARY.search(line)))
     if unpacked.damage:
         raise Problem(unpacked.damage)
+    if is_binary:
+        raise Problem(f"{label(path)} is not text; --log takes a service's log, plain or gzipped")
     return values
 
 

@@ -5,8 +5,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from samebytes.traffic.explaining.edits import Choice
-from samebytes.traffic.explaining.pieces import Effort, Piece
 from samebytes.traffic.explaining.writing import Hasher, Writer
+from samebytes.traffic.explaining.written_members import Effort, Piece
 
 _BYTES_IN_A_UNIT = 1300
 _LONG = 2**15  # a choice that stands before so much text is dear to hash, and comes later

@@ -9,10 +9,10 @@ from samebytes.faults.diagnosis.diagnose import Observation, diagnose
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.explaining import substitutes
 from samebytes.traffic.explaining.edits import Hints, zero_of
-from samebytes.traffic.explaining.pieces import Effort
 from samebytes.traffic.explaining.proof import Explanation, by_faults, proved
 from samebytes.traffic.explaining.search import Guesses, Habit, Hit, Ladder
 from samebytes.traffic.explaining.writing import spellings
+from samebytes.traffic.explaining.written_members import Effort
 from samebytes.traffic.providers import APIS, api_of, requested_model
 from samebytes.traffic.providers.common.api import Body
 

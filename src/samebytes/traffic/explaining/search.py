@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from samebytes.faults.entries.catalogue import Names, adding
 from samebytes.traffic.explaining.choosing import Option, Slots, logged_choice
 from samebytes.traffic.explaining.edits import ABSENT, Choice, Edit, Hints, choices_for, edits_for
-from samebytes.traffic.explaining.pieces import Effort, OutOfReach, Piece
 from samebytes.traffic.explaining.writing import Writer, writer_with
+from samebytes.traffic.explaining.written_members import Effort, OutOfReach, Piece
 from samebytes.traffic.providers.common.api import Body
 
 Habit = frozenset[str]  # the keys of the edits and choices that explained other calls

@@ -9,10 +9,10 @@ from samebytes._fast import canonicalize
 from samebytes.faults.entries.catalogue import Names, adding, in_order
 from samebytes.faults.entries.recipes import RECIPES
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.explaining.pieces import Effort
 from samebytes.traffic.explaining.proof import Explanation
 from samebytes.traffic.explaining.search import Hit
 from samebytes.traffic.explaining.writing import as_json, writer_with
+from samebytes.traffic.explaining.written_members import Effort
 from samebytes.traffic.providers.common.api import Body
 
 
