@@ -59,6 +59,7 @@ def case(name, body):
         ([A], [A, STRAY, STRAY], "match unsent"),
         ([A], [], "unlogged"),
         ([A], [None], "mismatch"),
+        ([A, B, C], ["some words", "other words"], "mismatch mismatch unlogged"),
         ([A], [A, None], "match"),
         ([A | STREAM, A | STREAM], [A], "mismatch mismatch"),
         ([case("1", A), case("2", B)], [("1", B), ("2", A)], "mismatch mismatch"),

@@ -56,7 +56,7 @@ class Auditor:
                 continue
             members: dict[str, Any] = {"verdict": "unlogged"}
             if call in pairs.values:
-                members = self._judge(request, value, pairs.owners.get(value))
+                members = self._judge(request, value, pairs.owners.get(value or ""))
             twins = (other for due, other in under.get(value, {}).items() if due != request.due)
             labels = {"case": request.case, "refused": request.refused}
             members |= {name: label for name, label in labels.items() if label is not None}

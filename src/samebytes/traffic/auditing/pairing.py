@@ -34,7 +34,7 @@ class Pairs:
         self._calls = calls
         self._known: dict[Request, str | None] = {}
         # For each fingerprint, the first call that has it.
-        self.owners = {calls[call].right: call for call in reversed(calls) if calls[call].right}
+        self.owners = {r.right: call for call, r in reversed([*calls.items()]) if r.right}
         cases = {request.case for request in calls.values()}
         # A case that no call has, as when the service sends no header, tells nothing.
         entries = [Logged(value, case if case in cases else None) for value, case in logged]
@@ -75,9 +75,10 @@ class Pairs:
         self._share()
 
     def unclaimed(self) -> list[Logged]:
-        """Free values that no call has, each once."""
+        """Free values that no call has, each once. Two that are no digest may have differed."""
         claimed = set(self.values.values())
-        return list({e.value: e for e in self._free.values() if e.value not in claimed}.values())
+        free = ((line, e) for line, e in self._free.items() if e.value not in claimed)
+        return list({line if e.value == NO_DIGEST else e.value: e for line, e in free}.values())
 
     def _in_order(self, calls: list[int], entries: list[Logged], otherwise: list[Logged]) -> None:
         """A value that another call has too counts only if just so many are left as are wanted."""
