@@ -1,6 +1,7 @@
 """`drift` as a snapshot test: what fails it, what it may ignore, and its baseline."""
 
 import json
+import os
 
 import pytest
 
@@ -187,3 +188,23 @@ def test_an_update_loses_nothing(update, standing, new):
     update.path.write_text(lines(standing))
     assert update(new).status == 2
     assert update.path.read_text() == lines(standing)
+
+
+def test_a_baseline_is_not_written_under_a_packed_name(tmp_path):
+    done = command("drift", "--update", tmp_path / "x.gz", "-", stdin=lines([chat()]))
+    assert (done.status, list(tmp_path.iterdir())) == (2, [])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
+def test_a_baseline_with_bodies_is_its_owners_alone(tmp_path):
+    path = tmp_path / "baseline"
+    for _ in ("written", "left as it was"):
+        done = command("drift", "--update", "--keep-body", path, "-", stdin=lines([chat()]))
+        assert (done.status, path.stat().st_mode & 0o777) == (0, 0o600)
+        assert "no body" not in done.err
+        path.chmod(0o644)
+
+
+def test_keep_body_says_when_there_is_none(tmp_path):
+    done = command("drift", "--update", "--keep-body", tmp_path / "b", "-", stdin=lines([four(1)]))
+    assert "--keep-body found no body for 1 call" in done.err

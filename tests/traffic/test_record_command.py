@@ -175,3 +175,19 @@ print(flush=True)
         assert process.wait(PATIENCE) == status
         assert select.select([process.stdout], [], [], 10)[0], "a process still holds the pipe"
     assert [record["requested_model"] for record in records_in(log)] == models
+
+
+@pytest.mark.parametrize(
+    ("name", "held"),
+    [
+        ("new.jsonl.gz", b""),
+        ("packed", b"\x1f\x8b\x08"),
+        ("pretty.json", b'{\n  "model": "m"\n}\n'),
+        ("array.json", b'[{"model": "m"}]\n'),
+    ],
+)
+def test_a_file_that_a_record_would_spoil_is_refused_before_the_run(tmp_path, name, held):
+    (tmp_path / name).write_bytes(held)
+    done = run("record", "--output", name, "--", sys.executable, "-c", "print(1)", cwd=tmp_path)
+    assert (done.returncode, done.stdout, (tmp_path / name).read_bytes()) == (2, "", held)
+    assert "plain" in done.stderr

@@ -7,6 +7,7 @@ import click
 
 from samebytes.cli.excuses import ignore_option
 from samebytes.cli.output import complain, progress
+from samebytes.cli.record import refuse_packed_name
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.files.printable import count
 from samebytes.files.reading import label
@@ -61,6 +62,8 @@ def drift(
         raise click.UsageError("--keep-body goes with --update")
     if update and (old == "-" or (Path(old).exists() and not Path(old).is_file())):
         raise click.UsageError("--update writes the first LOG, which must be a file")
+    if update:
+        refuse_packed_name(old)
     rows = Rows(as_json, jsonl)
     baseline = Baseline(old, keep_body) if update else None
     run = Drift(show_text, ignore, baseline)
@@ -88,6 +91,11 @@ def drift(
         wrote = not reader.complaints and baseline.write()
         calls = count(shelf.calls[1], "call")
         complain(f"wrote {calls} to {label(old)}" if wrote else f"left {label(old)} as it was")
+        if keep_body and baseline.without_body:
+            complain(
+                f"--keep-body found no body for {count(baseline.without_body, 'call')}; "
+                "give --keep-body to `record` too"
+            )
         finish(reader, False)
     finish(reader, bool(run.strictly_changed) if strict else any(map(run.verdicts.get, FINDINGS)))
 

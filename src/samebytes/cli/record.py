@@ -1,15 +1,23 @@
 """`samebytes record`"""
 
+import codecs
+import re
 import shlex
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import click
 
 from samebytes.cli.output import complain
 from samebytes.files.printable import count
+from samebytes.files.problem import Problem
+from samebytes.files.reading import label
 from samebytes.traffic.recording.logfile import LogFile
+
+_PACKED = (".gz", ".gzip", ".zst", ".bz2", ".xz", ".zip")
+_OPENS_A_RECORD = re.compile(rb'\{\s*"')
 
 forward_option = click.option(
     "--forward",
@@ -45,6 +53,8 @@ def record(command: tuple[str, ...], output: str, keep_body: bool, forward: bool
 
     if output == "-":
         raise click.UsageError("--output takes a file, since the program has standard output")
+    refuse_packed_name(output)
+    _refuse_other_forms(Path(output))
     log = LogFile(output, private=keep_body)
     was_empty = log.prepare() == 0
     refusals: Counter[str | None] = Counter()
@@ -63,6 +73,23 @@ def record(command: tuple[str, ...], output: str, keep_body: bool, forward: bool
             complain(f"wrote {count(refusals.total(), 'record')} to {output}{after}")
         for code in filter(None, refusals):
             complain(f"{count(refusals[code], 'call')} had a body with no fingerprint: {code}")
+
+
+def refuse_packed_name(path: str) -> None:
+    if (suffix := Path(path).suffix).lower() in _PACKED:
+        raise Problem(f"{label(path)}: records are written as plain text; leave out {suffix}")
+
+
+def _refuse_other_forms(path: Path) -> None:
+    """A line that is added to a packed file, or to one JSON text, spoils it."""
+    if path.is_file():
+        with path.open("rb") as file:
+            head = file.read(2**16).removeprefix(codecs.BOM_UTF8).lstrip()
+        if not all(map(_OPENS_A_RECORD.match, list(filter(bytes.strip, head.splitlines()))[:2])):
+            raise Problem(
+                f"{label(path)} is not plain JSON Lines, so records cannot be added to it; "
+                "name another file with --output"
+            )
 
 
 def _announce(variables: dict[str, str]) -> None:

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ class Baseline:
     def __init__(self, path: str, keep_body: bool) -> None:
         self._path = Path(path)
         self._keep_body = keep_body
+        self.without_body = 0
         self._lines: list[tuple[str, int, str]] = []
 
     def checked(self, calls: Iterable[Call]) -> Iterator[Call]:
@@ -48,6 +50,7 @@ class Baseline:
             "body": call.text.decode() if self._keep_body and call.text else None,
         }
         record |= {name: value for name, value in optional.items() if value is not None}
+        self.without_body += "body" not in record
         # By length, a conversation's turns stay in their order.
         length = len(outline.prefix) if outline else 0
         self._lines.append((request.case or "", length, json.dumps(record)))
@@ -56,11 +59,14 @@ class Baseline:
         """Whether the file changed. A checkout's line ends are no change."""
         lines = [line.encode() for *_, line in sorted(self._lines)]
         path = self._path.resolve()
-        if path.exists() and path.read_bytes().splitlines() == lines:
-            return False
+        mode = 0o600 if self._keep_body else 0o666
         draft = path.with_name(f".{path.name}.{os.getpid()}")
         try:
-            with draft.open("xb") as file:
+            if path.exists() and path.read_bytes().splitlines() == lines:
+                if self._keep_body:
+                    path.chmod(mode)
+                return False
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
                 file.writelines(line + b"\n" for line in lines)
             draft.replace(path)
         except OSError as error:
