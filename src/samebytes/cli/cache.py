@@ -71,6 +71,7 @@ def cache(
         rows.print(watch.rows(reader.calls(logs)), _lines)
     totals = watch.totals
     summary = [*_loss_lines(totals), tally_line(watch.verdicts, "call"), *_place_lines(totals)]
+    summary += _restless_start_lines(totals, watch.verdicts.total())
     rows.sum_up(
         reader,
         watch.verdicts,
@@ -111,7 +112,9 @@ def _lines(row: Row) -> Iterator[str]:
         if cause != "prefix-broke":  # which the lines above have said
             yield f"  {cause}: {CAUSES[cause].meaning}"
     was_expected = row["verdict"] == "intact" or row["lost_tokens"]
-    if row["outcome"] in ("miss", "partial") and was_expected and not row["causes"]:
+    if "after_failure" in row:
+        yield f"  call {row['against']} failed, so it left no entry to read"
+    elif row["outcome"] in ("miss", "partial") and was_expected and not row["causes"]:
         what = "miss" if row["outcome"] == "miss" else "partial read"
         yield f"  nothing in the log explains this {what}"
     if row["contradicted"]:
@@ -151,3 +154,16 @@ def _place_lines(totals: Totals) -> Iterator[str]:
             yield f"  {verdict} at {place['pointer']} ({place['level']}): {calls}"
         if others := ranked[_SHOWN:]:
             yield f"  {verdict} at {count(len(others), 'other place')}; --json has them"
+
+
+def _restless_start_lines(totals: Totals, calls: int) -> Iterator[str]:
+    """With no session, a start that differs in every call is never `broke`."""
+    for place in () if totals.tokens["cached"] else totals.places():
+        is_early = place["verdict"] == "new" and place["level"] in ("tools", "system")
+        if is_early and place["calls"] >= max(2, calls / 2):
+            yield (
+                f"{place['pointer']} differs in {place['calls']:,} of {calls:,} calls, and the "
+                "log shows no read from the cache."
+            )
+            yield f"  {CAUSES['prefix-broke'].mend}"
+            yield "  To make this exit status 1, give the calls a session, or use --consecutive."

@@ -55,6 +55,7 @@ CAUSES = {
         "Keep each conversation on one host.",
     ),
 }
+_OF_AN_ENTRY = ("beyond-look-back", "expired", "header-changed", "other-host")
 # A read is clearly short when it lacks this share of what was left, and two of the cache's steps.
 _COUNTED_SLACK, _ESTIMATED_SLACK = 0.05, 0.25
 
@@ -64,6 +65,7 @@ class CacheUse(NamedTuple):
     causes: dict[str, Block | None]  # each with its place, if it has one
     contradicted: bool = False
     lost: int = 0  # tokens
+    after_failure: bool = False  # it read too little because the earlier call left no entry
 
 
 def outcome_alone(cached: int | None) -> str | None:
@@ -81,6 +83,7 @@ class Sequel:
     shared: int  # leading blocks
     # How many bytes of the first block that differs are shared too: at least, and at most.
     shared_within: Callable[[], tuple[int, int]]
+    earlier_failed: bool = False
 
     def explained(self, readable: Callable[[], int], others_share: bool) -> CacheUse:
         """`readable` gives the blocks that the call could read from any entry of the log.
@@ -97,6 +100,11 @@ class Sequel:
             return CacheUse("hit", {}, contradicted)
         causes = dict(self._causes())
         read: float = cached or 0
+        if self.earlier_failed and read >= self.call.about(readable()) * (1 - _ESTIMATED_SLACK):
+            # No other call left more either. What is amiss in the bodies stays so.
+            causes = {name: at for name, at in causes.items() if name not in _OF_AN_ENTRY}
+            outcome = "partial" if cached else outcome
+            return CacheUse(outcome, causes, contradicted, after_failure=cached is not None)
         if cached is None and causes:
             read = max(self.call.about(readable()), self._readable_otherwise(causes))
             read = read if read >= self.call.minimum else 0
