@@ -70,8 +70,12 @@ def cache(
         watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
         rows.print(watch.rows(reader.calls(logs)), _lines)
     totals = watch.totals
-    summary = [*_loss_lines(totals), tally_line(watch.verdicts, "call"), *_place_lines(totals)]
-    summary += _restless_start_lines(totals, watch.verdicts.total())
+    summary = [
+        *_restless_start_lines(totals, watch.verdicts.total()),
+        *_loss_lines(totals),
+        tally_line(watch.verdicts, "call"),
+        *_place_lines(totals),
+    ]
     rows.sum_up(
         reader,
         watch.verdicts,
