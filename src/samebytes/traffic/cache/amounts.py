@@ -22,6 +22,7 @@ class SentPrompt(NamedTuple):
     time: float | None
     tokens: Tokens
     model: str | None
+    failed: bool = False
 
     @property
     def cache(self) -> ModelCache:

@@ -83,7 +83,6 @@ class Sequel:
     shared: int  # leading blocks
     # How many bytes of the first block that differs are shared too: at least, and at most.
     shared_within: Callable[[], tuple[int, int]]
-    earlier_failed: bool = False
 
     def explained(self, readable: Callable[[], int], others_share: bool) -> CacheUse:
         """`readable` gives the blocks that the call could read from any entry of the log.
@@ -100,7 +99,7 @@ class Sequel:
             return CacheUse("hit", {}, contradicted)
         causes = dict(self._causes())
         read: float = cached or 0
-        if self.earlier_failed and read >= self.call.about(readable()) * (1 - _ESTIMATED_SLACK):
+        if self.earlier.failed and read >= self.call.about(readable()) * (1 - _ESTIMATED_SLACK):
             # No other call left more either. What is amiss in the bodies stays so.
             causes = {name: at for name, at in causes.items() if name not in _OF_AN_ENTRY}
             outcome = "partial" if cached else outcome

@@ -196,13 +196,13 @@ def _packed(number: int, call: SentPrompt) -> bytes:
     columns = [list(zip(*blocks, strict=True)) for blocks in (outline.prefix, outline.rest)]
     marks = [mark[:] for mark in caching.marks] if caching else []
     facts = caching and (caching.model, caching.sizes, marks, *caching[3:])
-    circumstances = call.host, call.time, tuple(call.tokens), call.model
+    circumstances = call.host, call.time, tuple(call.tokens), call.model, call.failed
     return marshal.dumps((number, outline.rules, columns, outline.held, facts, circumstances))
 
 
 def _unpacked(packed: bytes) -> tuple[int, SentPrompt]:
-    number, rules, columns, held, facts, (host, time, tokens, model) = marshal.loads(packed)
+    number, rules, columns, held, facts, (host, time, tokens, *more) = marshal.loads(packed)
     prefix, rest = (list(map(new_block, zip(*each, strict=True))) for each in columns)
     caching = facts and Caching(facts[0], facts[1], list(map(Mark._make, facts[2])), *facts[3:])
     outline = Outline(rules, prefix, rest, held, caching=caching)
-    return number, SentPrompt(outline, host, time, Tokens(*tokens), model)
+    return number, SentPrompt(outline, host, time, Tokens(*tokens), *more)

@@ -58,6 +58,8 @@ class CacheWatch:
                 "contradicted": use.contradicted,
                 "lost_tokens": use.lost,
             }
+            if use.after_failure:
+                row["after_failure"] = True
             self.verdicts[row["verdict"]] += 1
             self.totals.add(row, tokens, use)
             yield row | call.place()
@@ -79,14 +81,16 @@ class CacheWatch:
         model = outline.caching.model if outline.caching else model_in_url(call.url)
         model = (model or call.response_model or "")[:MAX_MODEL_NAME]
         time = call.time.timestamp() if call.time else None
-        sent = SentPrompt(outline, host_of(call.url), time, tokens, model)
+        sent = SentPrompt(
+            outline, host_of(call.url), time, tokens, model, (call.status or 0) >= 400
+        )
         keys, session = Keys(outline), "" if self._consecutive else call.session or None
         earlier = self._memory.earlier(keys, session)
         judged = (
             self._compare(sent, keys, body, earlier) if earlier else ({"verdict": "first"}, None)
         )
         self._memory.remember(call.number, sent, keys, session)
-        if (call.status or 0) < 400:
+        if not sent.failed:
             self._entries.leave(sent, keys.leading)
         return judged
 
