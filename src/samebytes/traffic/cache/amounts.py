@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from samebytes.traffic.cache.outlines import Mark, Outline
+from samebytes.traffic.cache.digested_prompt import Mark, Outline
 from samebytes.traffic.providers import LOWEST_MINIMUM, Tokens, cache_of
 from samebytes.traffic.providers.common.caching import ModelCache
 from samebytes.traffic.providers.common.cutters import ITEM

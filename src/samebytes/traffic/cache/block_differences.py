@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from samebytes.files.pointers import existing_part, resolve, steps_of
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.cache.outlines import Block, Outline
+from samebytes.traffic.cache.digested_prompt import Block, Outline
 from samebytes.traffic.comparing.differences import Difference, differences
 from samebytes.traffic.exact_json import decode
 

@@ -9,8 +9,7 @@ from urllib.parse import urlsplit
 
 from samebytes.files.pointers import resolve, without
 from samebytes.reference.errors import pointer_to
-from samebytes.traffic.cache.digests import measured
-from samebytes.traffic.cache.outlines import (
+from samebytes.traffic.cache.digested_prompt import (
     UNSEEN,
     Block,
     Caching,
@@ -19,6 +18,7 @@ from samebytes.traffic.cache.outlines import (
     new_block,
     restore,
 )
+from samebytes.traffic.cache.digests import measured
 from samebytes.traffic.exact_json import dump
 from samebytes.traffic.providers import api_of, model_in_url, requested_model
 from samebytes.traffic.providers.common.api import HARMLESS, LEVELS, UNKNOWN, Api, Body

@@ -4,7 +4,7 @@ from itertools import compress, count
 from operator import itemgetter, ne
 from typing import NamedTuple
 
-from samebytes.traffic.cache.outlines import Block, Outline
+from samebytes.traffic.cache.digested_prompt import Block, Outline
 from samebytes.traffic.providers.common.api import ALL, LEVELS
 from samebytes.traffic.providers.common.cutters import ITEM
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from samebytes.traffic.cache.amounts import SentPrompt
-from samebytes.traffic.cache.outlines import Block, Mark
+from samebytes.traffic.cache.digested_prompt import Block, Mark
 from samebytes.traffic.cache.versions import API_BY_RULES
 from samebytes.traffic.providers import OWN_HOSTS
 from samebytes.traffic.providers.common.cutters import ITEM, REPLY

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import Raw
 from msgspec.json import Encoder
 
-from samebytes.traffic.cache.outlines import Block, new_block
+from samebytes.traffic.cache.digested_prompt import Block, new_block
 from samebytes.traffic.exact_json import dump, is_narrow_and_shallow
 from samebytes.traffic.providers.common.api import Api
 from samebytes.traffic.providers.common.cutters import ITEM, TURN, Piece

@@ -2,7 +2,7 @@
 
 from samebytes.files.pointers import resolve
 from samebytes.traffic.cache.blocks import MAX_MODEL_NAME, cut
-from samebytes.traffic.cache.outlines import Outline, restore
+from samebytes.traffic.cache.digested_prompt import Outline, restore
 from samebytes.traffic.cache.versions import API_BY_RULES, corrected
 from samebytes.traffic.exact_json import dump
 from samebytes.traffic.logs.call import Call

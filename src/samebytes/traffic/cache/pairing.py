@@ -13,7 +13,7 @@ from operator import xor
 from typing import Any, NamedTuple
 
 from samebytes.traffic.cache.amounts import SentPrompt
-from samebytes.traffic.cache.outlines import Caching, Mark, Outline, new_block
+from samebytes.traffic.cache.digested_prompt import Caching, Mark, Outline, new_block
 from samebytes.traffic.cache.versions import family_of
 from samebytes.traffic.providers import Tokens
 from samebytes.traffic.providers.common.cutters import ITEM, REPLY

@@ -13,10 +13,10 @@ from samebytes.traffic.cache.block_differences import TextOf, changes_outside, i
 from samebytes.traffic.cache.blocks import MAX_MODEL_NAME, host_of
 from samebytes.traffic.cache.breaks import Break, break_between
 from samebytes.traffic.cache.causes import CacheUse, Sequel, outcome_alone
+from samebytes.traffic.cache.digested_prompt import Outline
 from samebytes.traffic.cache.entries import Entries
 from samebytes.traffic.cache.logged_blocks import BadBlocks, outline_of
 from samebytes.traffic.cache.losses import Totals
-from samebytes.traffic.cache.outlines import Outline
 from samebytes.traffic.cache.pairing import Earlier, Keys, Memory
 from samebytes.traffic.cache.versions import API_BY_RULES, comparable
 from samebytes.traffic.comparing.differences import Difference

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from samebytes.files.pointers import steps_of
 from samebytes.traffic.cache.blocks import cut
+from samebytes.traffic.cache.digested_prompt import UNSEEN, Block, Outline
 from samebytes.traffic.cache.digests import digest_of
-from samebytes.traffic.cache.outlines import UNSEEN, Block, Outline
 from samebytes.traffic.providers import APIS, model_in_url
 from samebytes.traffic.providers.common.api import HARMLESS, Api
 
