@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import signal
@@ -167,3 +168,9 @@ def test_any_line_is_a_reply_or_a_clean_message(line, op):
 @given(lines)
 def test_the_reference_adapter_answers_any_line(line):
     assert len(answer_to(line).keys() & {"result", "refused", "error"}) == 1
+
+
+@given(st.text("AQg=\n", max_size=9))
+def test_only_the_one_spelling_of_base64_is_taken_for_bytes(text):
+    outcome = protocol.reply_of({"result": text}, "canonicalize").outcome
+    assert (base64.b64encode(outcome).decode() if isinstance(outcome, bytes) else outcome) == text

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
+from samebytes._fast import canonicalize
 from samebytes.files.printable import clip, visible
-from samebytes.reference.canonical import checked
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
@@ -49,8 +49,9 @@ def request_id(vector_id: str, op: str) -> str:
 
 
 def request_line(name: str, op: str, given: Input) -> bytes:
-    if isinstance(given, bytes):
-        given = {"json_base64": base64.b64encode(given).decode()}
+    if isinstance(given, bytes):  # base64 needs no escapes, and a probe's is long
+        parts = (json.dumps(name).encode(), op.encode(), base64.b64encode(given))
+        return b'{"id":%s,"op":"%s","json_base64":"%s"}\n' % parts
     return json.dumps({"id": name, "op": op, **given}, separators=(",", ":")).encode() + b"\n"
 
 
@@ -115,14 +116,16 @@ def reply_of(answer: dict[str, Any], op: str) -> Reply:
         return Reply(REFUSED, detail=_message(answer))
     result = answer["result"]
     try:
-        checked(result)
+        canonicalize(result)
     except InputError as error:
         return Reply(failure="error", detail=f"the result is not sound JSON: {error}")
     if op != "canonicalize":
         return Reply(result)
     with suppress(ValueError, TypeError):
         canonical = base64.b64decode(result, validate=True)
-        if base64.b64encode(canonical).decode() == result:
+        # Only the last group can be spelled in two ways.
+        last = base64.b64encode(canonical[(len(result) - 4) // 4 * 3 :]).decode()
+        if len(result) % 4 == 0 and last == result[-4:]:
             return Reply(canonical)
     return Reply(result, detail="the result of canonicalize must be padded base64, on one line")
 

@@ -1,6 +1,7 @@
 """Running the size probes (spec/probes.md). Only a wrong answer fails one."""
 
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from samebytes.suite.probes import Probe, probes
@@ -14,7 +15,7 @@ def probe_trials(
     examiner: Examiner, ops: Collection[str], wanted: Collection[str]
 ) -> Iterator[tuple[Trial, Result]]:
     too_slow: set[str] = set()
-    for probe in probes(ops) if wanted else ():
+    for probe in _built_ahead(probes(ops)) if wanted else ():
         if probe.id not in wanted or probe.op in too_slow:
             continue
         sent = examiner.conditions.sent(probe.input)
@@ -28,6 +29,15 @@ def probe_trials(
             too_slow.add(probe.op)
         trial = examiner.judged(probe.id, probe.op, probe.input, reply, probe.expected)
         yield trial, _probe_result(probe, trial, examiner.target.secrets)
+
+
+def _built_ahead(unbuilt: Iterator[Probe]) -> Iterator[Probe]:
+    """Each is built while the target works on the one before."""
+    with ThreadPoolExecutor(1) as builder:
+        coming = builder.submit(next, unbuilt, None)
+        while probe := coming.result():
+            coming = builder.submit(next, unbuilt, None)
+            yield probe
 
 
 def _probe_result(probe: Probe, trial: Trial, secrets: Sequence[str]) -> Result:
