@@ -51,7 +51,8 @@ def test_a_report(release):
 def test_a_known_failures_file(release):
     excuses = ["--known-failures", release / "known-failures.txt", "--vectors", release / "vectors"]
     status, report = check("--only", "numbers/whole-*", *excuses, *unruly("recipe"))
-    assert (status, len(failures(report))) == (0, 2)
+    listed = (release / "known-failures.txt").read_text().count("numbers/")
+    assert (status, len(failures(report))) == (0, listed)
 
 
 def test_a_vendored_copy(release):

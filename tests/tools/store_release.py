@@ -95,6 +95,6 @@ save("chain.json", run("chain", "--json", "-", stdin=PROMPT).stdout)
 save(
     "known-failures.txt",
     "numbers/whole-float\nnumbers/whole-float-ending-in-zeros fingerprint\n"
-    "probes/request-256-kib\n",
+    "numbers/whole-tie-with-zeros-after-the-point\nprobes/request-256-kib\n",
 )
 save("surface.json", json.dumps(surface(), indent=2) + "\n")
