@@ -12,10 +12,11 @@ FLOAT = "numbers/whole-float"
 
 
 def test_the_reference_conforms():
-    digest = samebytes.fingerprint_json((ROOT / "vectors" / "manifest.json").read_bytes())
+    manifest = json.loads((ROOT / "vectors" / "manifest.json").read_bytes())
+    claim = f"conforms to samebytes {manifest['version']} ({samebytes.fingerprint(manifest)})"
     done = run("check", "--strict", "--reference")
     assert done.returncode == 0
-    assert done.stdout.endswith(f"conforms to samebytes 1.1.0 ({digest}) for {', '.join(OPS)}\n")
+    assert done.stdout.endswith(f"{claim} for {', '.join(OPS)}\n")
 
 
 def test_a_run_that_leaves_out_must_vectors_passes_without_the_claim():
