@@ -87,6 +87,15 @@ def test_secrets_are_sent_and_never_shown_even_if_echoed(serve, tmp_path, status
     assert not any(secret in shown for secret in ("s3cret", "t0ken", "qu3ry"))
 
 
+def test_a_witness_leaves_no_start_of_a_secret_where_it_cuts_an_answer(serve):
+    url = serve(lambda handler, _: handler.reply(200, f"{'x' * 194}{TOKEN}".encode()))
+    _, report = check(
+        "--only", ONE, "--raw", "fingerprint", "--url", url, "--header", f"Key: {TOKEN}"
+    )
+    assert report["witnesses"]
+    assert "s3cret" not in json.dumps(report)
+
+
 @pytest.mark.parametrize("header", ["s3cret", "A: s3cret\r\nB: c", "A: s3cret\xe9"])
 def test_a_malformed_header_is_not_repeated(serve, header):
     done = run("check", "--url", serve(adapter), "--header", header)

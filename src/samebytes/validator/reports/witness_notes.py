@@ -29,20 +29,23 @@ _IDS_SHOWN = 3
 def note_of(
     witness: "Witness", ids: list[str], conditions: Conditions, secrets: Sequence[str]
 ) -> Note:
-    def text(value: Any) -> str | None:
+    def text(value: Any, hide: Sequence[str] = ()) -> str | None:
         if value is None or value is REFUSED:
             return None
         if not isinstance(value, bytes):
             value = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
-        return clip(value.decode(errors="backslashreplace"), _LONGEST_KEPT)
-
-    def theirs(shown: str | None) -> str | None:
-        return shown and hidden(shown, secrets)
+        return clip(hidden(value.decode(errors="backslashreplace"), hide), _LONGEST_KEPT)
 
     trial = witness.trial
     sent = conditions.sent(trial.input)
     takes_text = isinstance(sent, bytes)
     outcome = trial.reply.outcome
+    # Secrets go first, or the cut could leave the start of one.
+    answer = (
+        hidden(outcome, secrets)[:_WIDTH]
+        if isinstance(outcome, str)
+        else text(_json(outcome), secrets)
+    )
     return {
         "kind": witness.kind,
         "op": trial.op,
@@ -50,13 +53,11 @@ def note_of(
         "expected": text(
             expected_of("canonicalize", trial.subject) if takes_text else _json(trial.expected)
         ),
-        "wrote": theirs(text(witness.wrote)),
+        "wrote": text(witness.wrote, secrets),
         "other": None if witness.other is None else text(conditions.sent(witness.other)),
         "vectors": ids,
         "verdict": trial.verdict,
-        "answer": None
-        if trial.reply.failure
-        else theirs(outcome[:_WIDTH] if isinstance(outcome, str) else text(_json(outcome))),
+        "answer": None if trial.reply.failure else answer,
         "detail": for_display(trial.reply.detail, secrets, _WIDTH) or None,
         "after": None if witness.after is None else text(conditions.sent(witness.after)),
         "bytes": len(sent) if takes_text else len(json.dumps(sent, separators=(",", ":"))),
