@@ -12,7 +12,7 @@ import pytest
 
 import samebytes
 from samebytes.suite.schemas import schema_violation
-from samebytes.traffic.providers import tokens_in
+from samebytes.traffic.providers import counts_in
 
 from .samples import SECRET, user
 
@@ -76,7 +76,8 @@ def test_a_call_becomes_one_record(provider, recorder, records, api, model, stre
     assert (record["template_version"], record["case"], record["session"]) == ("t@1", "c", "s")
     assert (record["attempt"], record["status"]) == (1, 200)
     assert record["blocks"]["rules"].startswith(f"{api}/")
-    assert tokens_in(record["usage"]) == (4, 9)
+    tokens = counts_in(record["usage"])
+    assert (tokens.cached, tokens.total) == (4, 9)
     assert schema_violation(record, "record") is None
 
 

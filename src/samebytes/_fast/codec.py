@@ -8,6 +8,8 @@ from msgspec import json
 Utf8 = bytes | bytearray
 
 EXACT_INTEGERS = 2**53
+# msgspec's quicksort takes quadratic time on names in an unlucky order.
+MOST_NAMES = 1000
 _ESCAPED_COLON = re.compile(rb"\\u003([aA])")
 _MOST_FLOATS = 200  # past which they are quicker in bulk
 _SPARE_BYTES = 64  # msgspec asks for a little more room than it fills

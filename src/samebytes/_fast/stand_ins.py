@@ -8,7 +8,7 @@ import rfc8785
 from msgspec import Raw
 
 from samebytes._fast import codec
-from samebytes._fast.codec import EXACT_INTEGERS
+from samebytes._fast.codec import EXACT_INTEGERS, MOST_NAMES
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH
 
@@ -16,8 +16,6 @@ from samebytes.reference.parse import MAX_DEPTH
 _SPELLED_IN_FULL = re.compile(rb"e(?:-6|\+1[6-9]|\+20),")
 _WITHOUT_SIGN = re.compile(rb"e(?!-)")
 _BULK_LENGTH = 16
-# msgspec's quicksort takes quadratic time on names in an unlucky order.
-_MOST_NAMES = 1000
 
 
 def write(value: object) -> tuple[bytearray, object]:
@@ -29,7 +27,7 @@ def write(value: object) -> tuple[bytearray, object]:
         raise TypeError("a name is not exactly a str")
     names = set().union(*objects)
     # Up to U+FFFF, msgspec's order of code points is the order of UTF-16 units.
-    if len(names) <= _MOST_NAMES and max("".join(names), default="") <= "\uffff":
+    if len(names) <= MOST_NAMES and max("".join(names), default="") <= "\uffff":
         written = codec.write(ready, sort=True)
     else:
         written = codec.write(_in_order(ready))

@@ -14,14 +14,12 @@ from typing import Any
 
 import msgspec
 
-from samebytes._fast.codec import dumps, kept_every_member, write
+from samebytes._fast.codec import MOST_NAMES, dumps, kept_every_member, write
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 
 # Past this, the copies that check a quick reading cost too much memory.
 MAX_QUICK_BYTES = 32 * 2**20
-# msgspec's quicksort takes quadratic time on names in an unlucky order.
-_MOST_NAMES = 1000
 _CONTAINERS = frozenset({dict, list})
 _REFUSALS = (ValueError, TypeError, RecursionError)
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
@@ -114,7 +112,7 @@ def is_narrow_and_shallow(value: Any) -> bool:
     """Whether it is certain that no part of a value needs `dump`'s care to be sorted."""
     level = [value]
     for _ in range(MAX_DEPTH // 2):
-        if not (level := gc.get_referents(*level)) or len(level) > _MOST_NAMES:
+        if not (level := gc.get_referents(*level)) or len(level) > MOST_NAMES:
             break
     return not level
 
@@ -124,7 +122,7 @@ def _is_wide_or_deep(value: Any) -> bool:
     for _ in range(MAX_DEPTH + 1):
         if not (level := [item for item in level if type(item) in _CONTAINERS]):
             return False
-        if max(map(len, level)) > _MOST_NAMES:
+        if max(map(len, level)) > MOST_NAMES:
             break
         level = gc.get_referents(*level)  # their elements and members' values, all at once
     return True

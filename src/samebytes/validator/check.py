@@ -61,7 +61,7 @@ def check(
     wrong_probes = [pair for pair in probed if pair[0].verdict == "wrong-output"]
     failures = [pair for pair in zip(trials, results, strict=True) if pair[0].failed]
     failures += wrong_probes
-    _excuse(failures, selection.known_failures, conditions)
+    _excuse(failures, selection.known_failures, examiner)
     too_large = [trial for trial, _ in wrong_probes]
     findings = findings_of(examiner, trials, too_large, failures, seconds=seconds / 2)
 
@@ -118,24 +118,21 @@ def _ask_all(
             done(len(trials) / len(cases))
     except GaveUp as gave_up:
         unasked = Reply(failure="error", detail=NOT_ASKED)
-        rest = cases[len(trials) :]
-        return trials + [
-            examiner.judged("", c.op, c.input, unasked, c.expected) for c in rest
-        ], gave_up
+        trials += [
+            examiner.judged(c.op, c.input, unasked, c.expected) for c in cases[len(trials) :]
+        ]
+        return trials, gave_up
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     return trials, None
 
 
 def _excuse(
-    failures: Sequence[tuple[Trial, Result]], entries: Sequence[Entry], conditions: Conditions
+    failures: Sequence[tuple[Trial, Result]], entries: Sequence[Entry], examiner: Examiner
 ) -> None:
     seen: set[str] = set()
     for trial, result in failures:
-        if not trial.reply.failure:
-            result["faults"] = list(
-                conditions.excuse(trial.op, trial.subject, trial.reply.outcome, seen)
-            )
-            seen.update(result["faults"])
+        result["faults"] = list(examiner.excuse(trial, seen))
+        seen.update(result["faults"])
         listed = any(entry.covers(result["id"], trial.op) for entry in entries)
         result["known"] = listed or bool(result["faults"])

@@ -5,10 +5,8 @@ from collections.abc import Callable
 
 from samebytes.faults.diagnosis.shrinking import Enough, shrunk
 from samebytes.reference.operations import Input
-from samebytes.reference.outcome import REFUSED
-from samebytes.validator.conditions import refusal_of
 from samebytes.validator.targets.target import GaveUp
-from samebytes.validator.trials import Examiner, Trial, key_of
+from samebytes.validator.trials import Examiner, Trial, failing_like, key_of
 
 # Further questions end once both of the first two are spent, or either of the last two.
 _LEAST_QUESTIONS = 300
@@ -67,18 +65,13 @@ class Inquiry:
         self, failure: Trial, is_explained: Callable[[Trial], bool] = lambda _: False
     ) -> Trial:
         """The smallest input that fails in the same way, as far as the budget goes."""
-        op, refusal = failure.op, refusal_of(failure.op, failure.subject)
+        op, is_like = failure.op, failing_like(failure)
 
         def fails(given: Input) -> bool:
             trial = self.ask(op, given)
             if trial is None:
                 raise Enough
-            return (
-                trial.verdict == failure.verdict
-                and (trial.expected is REFUSED) == (refusal is not None)
-                and (refusal is None or refusal_of(op, trial.subject) == refusal)
-                and not is_explained(trial)
-            )
+            return is_like(trial) and not is_explained(trial)
 
         return self.ask(op, shrunk(failure.input, fails)) or failure
 

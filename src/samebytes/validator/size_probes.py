@@ -27,7 +27,7 @@ def probe_trials(
             return
         if reply.failure == "timeout":  # a larger one would only take longer
             too_slow.add(probe.op)
-        trial = examiner.judged(probe.id, probe.op, probe.input, reply, probe.expected)
+        trial = examiner.judged(probe.op, probe.input, reply, probe.expected)
         yield trial, _probe_result(probe, trial, examiner.target.secrets)
 
 

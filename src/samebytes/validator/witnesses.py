@@ -1,7 +1,6 @@
 """What a target did, shown on the smallest input that can be found. No catalogue is needed."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -217,10 +216,9 @@ class _Witnessing:
         )
         failed = {trial.key for trial in failures}
         for kind, shared, apart in (("collision", _answer, _right), ("split", _right, _answer)):
-            groups: defaultdict[object, list[Trial]] = defaultdict(list)
+            firsts: dict[object, Trial] = {}
             for trial in hashed if kind not in kinds else ():
-                groups[shared(trial)].append(trial)
-                first = groups[shared(trial)][0]
+                first = firsts.setdefault(shared(trial), trial)
                 if apart(first) != apart(trial) and failures:
                     led_here = [t for t in (first, trial) if t.key in failed] or failures[:1]
                     yield Witness(kind, first, other=trial.input, failures=led_here)

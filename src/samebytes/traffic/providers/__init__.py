@@ -111,12 +111,6 @@ def attempt_in(headers: Iterable[tuple[str, str]]) -> int:
     return 1
 
 
-def tokens_in(usage: Any) -> tuple[int | None, int | None]:
-    """How many of the prompt's tokens were read from the cache, and how many it had in all."""
-    tokens = counts_in(usage)
-    return tokens.cached, None if tokens.cached is None else tokens.total
-
-
 def counts_in(usage: Any) -> Tokens:
     """The API is told by the names, since a gateway may answer in another's."""
     found = Tokens()

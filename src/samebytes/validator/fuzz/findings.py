@@ -14,11 +14,10 @@ from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
 from samebytes.validator.causes import Causes, diagnosed, reproduces, theory_of
-from samebytes.validator.conditions import refusal_of
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.reports.document import Result, findings_of, result_of
 from samebytes.validator.targets.target import GaveUp
-from samebytes.validator.trials import Examiner, Trial, key_of
+from samebytes.validator.trials import Examiner, Trial, failing_like, key_of
 
 _MOST_UNEXPLAINED = 8
 _RIGHT_ANSWERS_KEPT = 80
@@ -56,7 +55,7 @@ class Findings:
         if not self._examiner.conditions.can_stand(given):
             return
         trial = self._attempt(op, given)
-        if trial.failed and self._is_excused(trial):
+        if trial.failed and self._examiner.excuse(trial):
             self.excused += 1
         elif self._is_news(trial) and (trial.reply.failure or not self._is_full()):
             self._add(self._shrunk(trial))
@@ -86,12 +85,6 @@ class Findings:
             self._right.append(trial)
         return trial
 
-    def _is_excused(self, trial: Trial) -> bool:
-        excuse = self._examiner.conditions.excuse
-        return not trial.reply.failure and bool(
-            excuse(trial.op, trial.subject, trial.reply.outcome)
-        )
-
     def _is_news(self, trial: Trial) -> bool:
         if trial.reply.failure:
             return all((seen.op, seen.verdict) != (trial.op, trial.verdict) for seen in self._wrong)
@@ -101,7 +94,7 @@ class Findings:
         return len(self._unexplained()) >= _MOST_UNEXPLAINED
 
     def _shrunk(self, found: Trial) -> Trial:
-        op, refusal = found.op, refusal_of(found.op, found.subject)
+        op, is_like = found.op, failing_like(found)
         tried = {found.key: found}
 
         def fails(given: Input) -> bool:
@@ -113,12 +106,7 @@ class Findings:
                 except GaveUp:  # what was found stands, and the next question ends the run
                     raise Enough from None
             trial = tried[key]
-            return (
-                trial.verdict == found.verdict
-                and refusal_of(op, trial.subject) == refusal
-                and self._is_news(trial)
-                and not self._is_excused(trial)
-            )
+            return is_like(trial) and self._is_news(trial) and not self._examiner.excuse(trial)
 
         return (
             found if found.verdict == "timeout" else tried[key_of(op, shrunk(found.input, fails))]
