@@ -1,6 +1,7 @@
 import pytest
 
-from samebytes.files.pointers import existing_part, resolve, without
+from samebytes.files.pointers import checked_ignore, existing_part, leaves_nothing, resolve, without
+from samebytes.files.problem import Problem
 
 VALUE = {"a/b": [{"~1": 5}, None], "": {"0": 6}}
 
@@ -34,3 +35,17 @@ def test_members_are_left_out_of_a_copy(pointers, left):
     value = {"user": 0, "m": [{"id": 1, "user": 2}, {"id": 3}]}
     assert without(value, pointers) == left
     assert value == {"user": 0, "m": [{"id": 1, "user": 2}, {"id": 3}]}
+
+
+@pytest.mark.parametrize("pointer", ["/*", "/*/*"])
+def test_a_pointer_that_ignores_everything_is_refused(pointer):
+    with pytest.raises(Problem, match="leaves nothing to check"):
+        checked_ignore(pointer)
+    assert checked_ignore(f"{pointer}/id") == f"{pointer}/id"
+
+
+def test_pointers_may_cover_a_whole_value_between_them():
+    value = {"model": "m", "messages": [{"text": "a"}]}
+    assert leaves_nothing(value, ["/model", "/messages/*"])
+    assert not leaves_nothing(value, ["/messages"])
+    assert not leaves_nothing({}, ["/model"])

@@ -59,6 +59,24 @@ def checked_pointer(text: str, option: str) -> str:
     return text
 
 
+def checked_ignore(text: str) -> str:
+    """A pointer given to --ignore."""
+    if set(steps_of(checked_pointer(text, "--ignore"))) == {"*"}:
+        raise Problem(f"--ignore {text} leaves nothing to check; name the members to leave out")
+    return text
+
+
+def leaves_nothing(value: Any, pointers: Iterable[str]) -> bool:
+    """Whether these pointers cover all that the value says, so that comparing it proves nothing."""
+    return _has_scalar(value) and not _has_scalar(without(value, pointers))
+
+
+def _has_scalar(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_scalar, value.values() if isinstance(value, dict) else value))
+    return True
+
+
 def _follow(value: Any, steps: Iterable[str]) -> tuple[int, Any]:
     taken = 0
     for step in steps:
