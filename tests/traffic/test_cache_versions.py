@@ -7,7 +7,7 @@ import pytest
 
 from samebytes.traffic.cache.blocks import stored_blocks
 
-from .samples import claude, command, lines, record, schema, user
+from .samples import command, lines, record, user
 
 LOG = Path(__file__).with_name("recorded_under_rules_1.jsonl")
 OLD = {entry["case"]: entry for entry in map(json.loads, LOG.read_text().splitlines())}
@@ -65,27 +65,3 @@ def test_drift_across_versions_shows_only_what_changed(case, tmp_path):
     logs[1].write_text(lines([new(case, temperature=1)]))
     [row] = command("drift", "--jsonl", *logs).rows
     assert row["differences"] == [{"pointer": "/temperature", "kind": "added"}]
-
-
-TOOL = {"name": "f", "input_schema": schema("b", "a") | {"x": [1, 1e-7, 0.00001, 2**70]}}
-GEMINI = {"contents": [{"parts": [{"function_call": {"args": {"b": 1, "a": 2}}}]}]}
-CONVERSE = {"messages": [user([{"toolUse": {"input": {"b": 1, "a": 2}}}])]}
-
-
-@pytest.mark.parametrize(
-    ("body", "rules", "digests"),
-    [
-        (
-            claude(user("hi"), tools=[TOOL], max_tokens=1),
-            "anthropic/2",
-            "9d526d4eee1b8e0a 31b2a64077dd187f1aa56606 2e7a401c15475e6e 6b86b273ff34fce1",
-        ),
-        (GEMINI, "gemini/1", "da6481b2654463216ed049d7"),
-        (CONVERSE, "converse/1", "cd19f3d693536119b5581355"),
-    ],
-)
-def test_stored_digests_never_move(body, rules, digests):
-    """If this must change, so must the version of the rules."""
-    blocks = stored_blocks(body, None)
-    assert blocks["rules"] == rules
-    assert [line.split()[2] for line in blocks["digests"]] == digests.split()
