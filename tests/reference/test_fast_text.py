@@ -30,7 +30,16 @@ def halfway_above(double, nudge):
         return format(Decimal(double) + step / 2 + nudge * step.scaleb(-800), "f")
 
 
+def padded(digits, zeros, exponent, leading):
+    """Zeros before or after the digits, and an exponent that makes up for them."""
+    if leading:
+        return f"0.{'0' * zeros}{digits}e{exponent + zeros}"
+    return f"{digits}{'0' * zeros}e{exponent - zeros}"
+
+
+lengths = st.builds(lambda power, near: 10**power + near, st.integers(1, 5), st.integers(-2, 2))
 numbers = st.one_of(
+    st.builds(padded, st.integers(1, 10**25), lengths, st.integers(-30, 30), st.booleans()),
     doubles.map(repr),
     st.builds(lambda power, near: str(2**power + near), st.integers(52, 66), st.integers(-3, 3)),
     st.builds("{}e{}".format, st.integers(-(10**25), 10**25), st.integers(-350, 310)),
@@ -95,7 +104,27 @@ def test_bad_strings_and_numbers(text):
 @given(numbers)
 def test_numbers(number):
     assert_agree(number)
+    assert_agree(f"[1e-6,{number}]")
     assert_agree(f"[{','.join([number] * 16)}]")
+
+
+@pytest.mark.parametrize("before", ["", "1e-6,", "0.5," * 201], ids=["alone", "odd", "many"])
+@pytest.mark.parametrize("zeros", [280, 299, 300, 800, 9999, 10_000, 99_999, 100_000, 2**20])
+def test_long_digits_that_an_exponent_makes_up_for(before, zeros):
+    """The floats before a number decide which parser reads it."""
+    pad = "0" * zeros
+    spellings = {
+        f"0.{pad}1e{zeros + 1}": "1",
+        f"-0.{pad}25E+{zeros}": "-0.25",
+        f"15{pad}e-{zeros + 1}": "1.5",
+        f"1{pad}.{pad}e-{zeros}": "1",
+        f"7e{pad}1": "70",
+        f"9007199254740993.{pad}1": "9007199254740994",
+        f"9007199254740993{pad}e-{zeros}": "9007199254740992",
+    }
+    for spelling, canonical in spellings.items():
+        expected = plain.canonicalize_json(f"[{before}{canonical}]")
+        assert _fast.canonicalize_json(f"[{before}{spelling}]") == expected
 
 
 def test_every_small_damage():

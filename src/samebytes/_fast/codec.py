@@ -12,6 +12,9 @@ EXACT_INTEGERS = 2**53
 MOST_NAMES = 1000
 _ESCAPED_COLON = re.compile(rb"\\u003([aA])")
 _MOST_FLOATS = 200  # past which they are quicker in bulk
+# msgspec's own parser of floats caps an exponent, which is wrong where digits make up for it.
+_LONG_NUMBER = b"0" * 300
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _SPARE_BYTES = 64  # msgspec asks for a little more room than it fills
 _WRITERS = {False: json.Encoder().encode_into, True: json.Encoder(order="sorted").encode_into}
 
@@ -63,7 +66,8 @@ def read(text: bytes) -> tuple[Any, int | None]:
     try:
         return json.Decoder(float_hook=read_float).decode(text), len(text.rstrip()) + sum(growth)
     except _UnusualFloatsError:
-        return json.decode(text), None
+        has_long_number = _LONG_NUMBER in text.translate(_DIGITS_AS_ZERO)
+        return json.Decoder(float_hook=float if has_long_number else None).decode(text), None
 
 
 def kept_every_member(text: Utf8, written: Utf8) -> bool:
