@@ -1,9 +1,10 @@
 import hashlib
 import json
+import shutil
 import subprocess
 
 import pytest
-from support import check, need, run
+from support import ROOT, check, need, run
 
 
 @pytest.fixture
@@ -47,6 +48,38 @@ def test_an_edited_copy_runs_without_the_claim_and_is_restored(copy, edit, words
     assert words in report["suite"]["unverified"]
     assert run("vendor", copy).returncode == 0
     assert state(copy) == (0, "current")
+
+
+@pytest.mark.parametrize("name", ["numbers.json", "schemas/vectors.schema.json"])
+def test_an_edit_is_found_and_outlives_the_restoring(copy, name):
+    edited = (copy / name).read_bytes() + b" "
+    (copy / name).write_bytes(edited)
+    assert state(copy) == (1, "edited")
+    assert f"kept in {name}.edited" in run("vendor", copy).stdout
+    assert (copy / f"{name}.edited").read_bytes() == edited
+
+    (copy / name).write_bytes(edited + b" ")
+    assert run("vendor", copy).returncode == 2
+    assert (copy / name).read_bytes() == edited + b" "
+    assert (copy / f"{name}.edited").read_bytes() == edited
+
+
+@pytest.mark.parametrize("release", sorted(ROOT.glob("tests/released/*")), ids=lambda p: p.name)
+def test_a_released_copy_is_known_by_its_digest(release, tmp_path):
+    intact, cut = (shutil.copytree(release / "vectors", tmp_path / name) for name in "ab")
+    assert run("vendor", intact).returncode == 0
+    assert not list(intact.rglob("*.edited"))
+
+    edit_manifest(cut, lambda manifest: manifest["files"].pop("numbers.json"))
+    assert state(cut) == (1, "edited")
+    assert not check("--reference", "--op", "chain", "--vectors", cut)[1]["conforms"]
+
+
+def test_git_treats_other_files_in_the_folder_as_before(copy):
+    subprocess.run([need("git"), "init"], cwd=copy, check=True, capture_output=True)
+    ask = [need("git"), "check-attr", "text", "mine.json", "src/numbers.json", "numbers.json"]
+    answers = subprocess.check_output(ask, cwd=copy, text=True).splitlines()
+    assert [line.split()[-1] for line in answers] == ["unspecified", "unspecified", "unset"]
 
 
 def test_an_edit_is_not_hidden_by_editing_the_manifest_too(copy):

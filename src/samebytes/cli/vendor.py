@@ -6,7 +6,7 @@ import click
 from samebytes.cli.output import json_option, print_json
 from samebytes.files.printable import count
 from samebytes.files.reading import label
-from samebytes.suite.vendor import state_of
+from samebytes.suite.vendor import BACKUP, state_of
 from samebytes.suite.vendor import vendor as copy_vectors
 
 _MEANINGS = {
@@ -36,6 +36,8 @@ def vendor(folder: Path, check: bool, as_json: bool) -> None:
     else:
         if written:
             print(f"Wrote {count(len(written), 'file')}: {', '.join(written)}")
+        if kept := [name for name in written if name.endswith(BACKUP)]:
+            print(f"Your edits are kept in {', '.join(kept)}.")
         print(f"{label(folder)} (suite {state.version}) {_MEANINGS[state.status]}.")
         for edit in state.edits:
             print(f"  {edit}")

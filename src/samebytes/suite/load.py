@@ -16,6 +16,12 @@ from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.suite.resources import VECTORS
 
 MANIFEST = "manifest.json"
+EDITED = "has been edited"
+# The digests of released suites, so that no edited manifest passes for one of them.
+_RELEASED = {
+    "1.0.0": "sha256:54815cf544f2ed7119b4a36e69645a52a933480b94cf082fdfb40397e17f7d54",
+    "1.1.0": "sha256:5e1c161f88f8926e02f2ca44b450841af9af40fa5dd63f09493e567b3fd60605",
+}
 
 
 class Vector(TypedDict):
@@ -57,25 +63,26 @@ def load_suite(folder: Path = VECTORS) -> Suite:
         return Suite(None, None, _by_kind(paths), [], f"there is no {MANIFEST}")
     manifest = read_manifest(folder)
     vectors = _by_kind([folder / name for name in manifest["files"]])
-    edits = edits_in(folder, manifest)
+    unverified = "; ".join(f"{name} {edit}" for name, edit in edits_in(folder, manifest).items())
     version, withdrawn = manifest["version"], manifest["withdrawn"]
-    return Suite(version, fingerprint(manifest), vectors, withdrawn, "; ".join(edits) or None)
+    return Suite(version, fingerprint(manifest), vectors, withdrawn, unverified or None)
 
 
 def read_manifest(folder: Path) -> Any:
     return _read(folder / MANIFEST, "manifest")
 
 
-def edits_in(folder: Path, manifest: Any) -> list[str]:
-    """What has happened to each file that does not have the manifest's SHA-256."""
-    edits = {name: _edit(folder / name, digest) for name, digest in manifest["files"].items()}
-    ours = read_manifest(VECTORS)
-    if manifest["version"] == ours["version"] and manifest != ours:
-        edits[MANIFEST] = f"is not that of suite {ours['version']}"
-    return [f"{name} {edit}" for name, edit in edits.items() if edit]
+def edits_in(folder: Path, manifest: Any) -> dict[str, str]:
+    """What has happened to each file that is not as its suite published it."""
+    edits = {name: edit_of(folder / name, digest) for name, digest in manifest["files"].items()}
+    ours, version = read_manifest(VECTORS), manifest["version"]
+    published = (_RELEASED | {ours["version"]: fingerprint(ours)}).get(version)
+    if published not in (None, fingerprint(manifest)):
+        edits[MANIFEST] = f"is not that of suite {version}"
+    return {name: edit for name, edit in edits.items() if edit}
 
 
-def _edit(path: Path, digest: str) -> str | None:
+def edit_of(path: Path, digest: str) -> str | None:
     if not path.exists():
         return "is missing"
     data = read_bytes(path)
@@ -83,7 +90,7 @@ def _edit(path: Path, digest: str) -> str | None:
         return None
     if hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest() == digest:
         return "has had its line ends changed to CRLF"
-    return "has been edited"
+    return EDITED
 
 
 def input_of(given: Mapping[str, Any]) -> Input:
