@@ -84,6 +84,8 @@ def test_a_chain_is_compared_with_any_stored_form(tmp_path, previous):
         ({"fragments": [], "tool_serial": []}, "/tool_serial"),
         ({"model": "m"}, "or a stored chain"),
         ({"model": "m", "messages": []}, "standard input: expected"),
+        ({}, "holds no links"),
+        ({"chain": []}, "holds no links"),
         (FRAGMENTS, "or a stored chain"),
         (dict(sorted(MAPPING.items())), "reordered"),
     ],

@@ -1,7 +1,9 @@
 """The log reader: its forms, its complaints and its limits."""
 
+import bz2
 import gzip
 import json
+import lzma
 import os
 import re
 import subprocess
@@ -126,6 +128,9 @@ NO_LOGS = {
     "digits": (b"9" * 1_000_000, "number"),
     "exponent": (b"1e999999999999", "number"),
     "swelling gzip": (gzip.compress(b"\n" * 2**25 + b"{}", 9), "swells"),
+    "zip": (b"PK\x03\x04\x14\0", "is a zip archive"),
+    "xz": (lzma.compress(b"{}"), "packed with xz"),
+    "bzip2": (bz2.compress(b"{}"), "packed with bzip2"),
     "damaged gzip": (b"\x1f\x8b" + bytes(range(99)), "damaged gzip"),
 }
 
@@ -210,3 +215,12 @@ def test_a_terminal_shows_progress(tmp_path):
     assert b"Reading" not in done.stdout
     os.close(screen)
     os.close(terminal)
+
+
+def test_a_har_file_is_sorted_by_time(read):
+    log = har([chat(user(str(second))) for second in (3, 1, 2)])
+    for entry, second in zip(log["log"]["entries"][-3:], (3, 1, 2), strict=True):
+        entry["startedDateTime"] = f"2026-12-26T12:00:0{second}Z"
+    calls, _ = read(json.dumps(log))
+    assert [call.body_value() for call in calls] == [chat(user(text)) for text in "123"]
+    assert [call.entry for call in calls] == [3, 4, 2]

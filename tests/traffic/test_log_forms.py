@@ -213,6 +213,8 @@ LACKING = {
     "an event": ({"body": user(SECRET), "attributes": {"gen_ai.system": "x"}}, "OpenTelemetry"),
     "a tracer's": ({"model": "m", "input": SECRET, "output": SECRET}, "it has output"),
     "a logger's": (chat(timestamp=1), "it has timestamp"),
+    "a message": ({"msg": "llm call", "model": "gpt-4o"}, "it has msg"),
+    "a model alone": ({"note": "llm call", "model": "gpt-4o", "messages": 3}, "holds no prompt"),
     "in S3": (invocation(None, input={"inputBodyS3Path": "s3://b/k"}), "body is in S3"),
     "no text": (invocation(None), "turn on the delivery of text"),
 }
@@ -243,10 +245,26 @@ def test_a_record_or_a_body_with_such_members_is_still_read(read):
     [
         ("2026-12-26T12:00:00.000Z", NOON),
         ("2026-12-26t13:00:00+01:00", NOON),
-        ("2026-12-26T12:00:00", None),
+        ("2026-12-26T12:00:00", NOON),
+        ("2026-12-26 12:00:00,000", NOON),
+        (1798286400, NOON),
+        (1798286400.0, NOON),
+        (1798286400_000, NOON),
+        (1798286400_000_000, NOON),
+        ("1798286400000000000", NOON),
         ("noon", None),
-        (1798286400, None),
+        (12.5, None),
+        (True, None),
+        ("NaN", None),
     ],
 )
-def test_a_time_is_read_only_if_it_names_one_moment(read, time, expected):
+def test_a_time_is_read_as_loggers_write_it(read, time, expected):
     assert [call.time for call in read(lines([record(chat(), time=time)]))[0]] == [expected]
+
+
+@pytest.mark.parametrize("junk", ["undefined", "", False, "[REDACTED]", "sha256:" + "0" * 64])
+def test_only_a_hash_is_a_record_s_fingerprint(read, junk):
+    right = record(chat())["request_fp"]
+    values = [junk, right, right.removeprefix("sha256:")]
+    calls, _ = read(lines({"request_fp": value} for value in values))
+    assert [call.fingerprint for call in calls] == [None, *values[1:]]

@@ -21,6 +21,8 @@ def chain(file: str, previous: str | None, as_json: bool) -> None:
     Example:
       samebytes chain today.json --previous yesterday.json
     """
+    if file == previous == "-":
+        raise click.UsageError("standard input can be read only once")
     current = read_chain(file)
     before = None if previous is None else read_chain(previous)
     reason, parting = invalidation_reason(current, before), divergence(current, before)

@@ -1,9 +1,11 @@
 """What the commands' output has in common."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -17,7 +19,31 @@ def print_json(document: object) -> None:
 
 
 def complain(message: str) -> None:
-    print(f"samebytes: {visible(message)}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # a full standard error must not change the result
+        print(f"samebytes: {visible(message)}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def standard_streams() -> Iterator[None]:
+    """Around the whole program: output is UTF-8, and a closed or full stream is exit status 2."""
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if sys.stdout is None:
+        complain("standard output is closed")
+        sys.exit(2)
+    try:
+        yield
+    except OSError as error:  # from click's own help and usage
+        complain(error.strerror or str(error))
+        sys.exit(2)
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would try once more as it exits, and make the status 120
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager

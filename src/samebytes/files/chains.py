@@ -31,6 +31,8 @@ def read_chain(path: str) -> list[Link]:
     except InputError as error:
         advice = f"; {_EXPECTED}" if error.code == "invalid-chain" else ""
         raise Problem(f"{label(path)}: {error}{advice}") from None
+    if not links:
+        raise Problem(f"{label(path)} holds no links; {_EXPECTED}")
     if not all(re.fullmatch("[0-9a-f]{64}", link["digest"]) for link in links):
         raise Problem(f"{label(path)}: {_EXPECTED}, whose digests are 64 lower-case hex digits")
     if all(link["name"] != PREFIX for link in links):

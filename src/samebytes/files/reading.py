@@ -26,6 +26,17 @@ _SLIPS = {
     r"True|False|None": "this looks like Python's repr, not JSON",
     r"(?<=\r)\S": "a carriage return alone does not end a line",
 }
+# How files start that deserve more than a parse error.
+_NOT_TEXT = {
+    rb"\x1f\x8b": "is gzipped; unpack it first",
+    rb"PK(\x03\x04|\x05\x06)": "is a zip archive; unpack it first",
+    rb"\xfd7zXZ\0": "is packed with xz; unpack it first",
+    rb"BZh[1-9]": "is packed with bzip2; unpack it first",
+    rb"\x28\xb5\x2f\xfd": "is packed with zstd; unpack it first",
+    rb"\xff\xfe|\xfe\xff|\0.|.\0": (
+        "looks like UTF-16; save it as UTF-8 (in PowerShell: Out-File -Encoding utf8)"
+    ),
+}
 _Result = TypeVar("_Result")
 
 
@@ -38,6 +49,8 @@ def label(path: Named) -> str:
 def opened(path: Named) -> Iterator[BinaryIO]:
     """The file, or standard input for `-`."""
     if path == "-":
+        if sys.stdin is None:
+            raise Problem("standard input is closed")
         yield sys.stdin.buffer
         return
     if Path(path).is_dir():
@@ -50,14 +63,10 @@ def opened(path: Named) -> Iterator[BinaryIO]:
         yield file
 
 
-def refuse_utf16(start: bytes, name: str) -> None:
-    """Windows PowerShell saves UTF-16 by default, which deserves more than a parse error."""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or (
-        len(start) > 1 and b"\0" in start[:2]
-    ):
-        raise Problem(
-            f"{name} looks like UTF-16; save it as UTF-8 (in PowerShell: Out-File -Encoding utf8)"
-        )
+def refuse_if_not_text(start: bytes, name: str) -> None:
+    for pattern, cause in _NOT_TEXT.items():
+        if re.match(pattern, start, re.DOTALL):
+            raise Problem(f"{name} {cause}")
 
 
 def read_bytes(path: Named) -> bytes:
@@ -66,7 +75,7 @@ def read_bytes(path: Named) -> bytes:
         data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise Problem(f"{label(path)}: too-large: {TOO_LARGE}")
-    _refuse_utf16_or_gzip(data, label(path))
+    refuse_if_not_text(data, label(path))
     return data
 
 
@@ -83,7 +92,7 @@ def json_lines(path: Named) -> Iterator[tuple[int, bytes]]:
     with opened(path) as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_TEXT_BYTES + 1), b""), 1):
             if number == 1:
-                _refuse_utf16_or_gzip(line, label(path))
+                refuse_if_not_text(line, label(path))
             if len(line) > MAX_TEXT_BYTES:
                 raise Problem(f"{label(path)}:{number}: too-large: {TOO_LARGE}")
             if content := line.removeprefix(codecs.BOM_UTF8).strip():
@@ -114,12 +123,6 @@ def _parse_soundly(text: bytes) -> Any:
     value = parse(text)
     checked(value)
     return value
-
-
-def _refuse_utf16_or_gzip(start: bytes, name: str) -> None:
-    refuse_utf16(start, name)
-    if start.startswith(b"\x1f\x8b"):
-        raise Problem(f"{name} is gzipped; unpack it first")
 
 
 def explained(error: InputError, name: str, lines_advice: str = "") -> Problem:

@@ -1,13 +1,14 @@
 """The model, id and token counts that a response names, from JSON or from any API's stream."""
 
+import codecs
+import io
 import json
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from typing import Any
-
-import msgspec
 
 from samebytes.files.pointers import resolve, steps_of
 from samebytes.traffic.providers import APIS
@@ -20,6 +21,14 @@ _USAGES = list(dict.fromkeys(chain(*(api.usage for api in APIS.values()))))
 # Most events of a stream have none of these, and need no parsing. An id comes beside one of them.
 _TELLING_NAMES = {f'"{steps_of(pointer)[-1]}"'.encode() for pointer in _MODELS + _USAGES}
 _BEFORE_ELEMENT = re.compile(r"\s*[\[,]\s*")
+
+
+def _finite(spelling: str) -> float | None:
+    """`usage` goes into a record, which must stay JSON."""
+    return number if math.isfinite(number := float(spelling)) else None
+
+
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
 
 
 class _WholeText:
@@ -55,11 +64,15 @@ class _ArrayElements:
 
 
 class _ServerSentEvents:
+    """The data of each event, by WHATWG's rules. httpx's reader cannot be fed a piece at a time."""
+
     def __init__(self) -> None:
+        self._line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         self._held = bytearray()
         self._data: list[bytearray] = []
 
     def feed(self, piece: bytes) -> Iterator[bytes]:
+        piece = self._line_ends.decode(piece.decode("latin-1")).encode("latin-1")
         self._held += piece
         if b"\n" not in piece:
             return
@@ -67,7 +80,7 @@ class _ServerSentEvents:
         for line in lines:
             if line.startswith(b"data:"):
                 self._data.append(line[5:])
-            elif not line.strip():
+            elif not line:
                 yield b"\n".join(self._data)
                 self._data.clear()
 
@@ -95,7 +108,8 @@ class ResponseReader:
             self._framing = None
             return
         if self._framing is None:
-            if not (piece := piece.lstrip()):  # some hosts send blank lines while they work
+            # Some hosts send blank lines while they work.
+            if not (piece := piece.lstrip(codecs.BOM_UTF8 + b" \t\r\n")):
                 return
             self._framing = _FRAMINGS.get(bytes(piece[:1]), _ServerSentEvents)()
         self._read(self._framing.feed(piece))
@@ -118,10 +132,8 @@ class ResponseReader:
         for text in texts:
             self._room = MAX_HELD_BYTES
             if any(name in text for name in _TELLING_NAMES):
-                with suppress(
-                    ValueError, msgspec.DecodeError, RecursionError
-                ):  # such as an event that was cut off
-                    self.note(msgspec.json.decode(text))
+                with suppress(ValueError, RecursionError):  # such as an event that was cut off
+                    self.note(_DECODER.decode(text.decode(errors="replace")))
 
 
 def _text_at(event: object, pointers: list[str]) -> str | None:

@@ -4,7 +4,8 @@ from typing import Any
 
 from samebytes.files.pointers import resolve
 from samebytes.reference.parse import RepeatedName
-from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment
+from samebytes.traffic.logs.call import Call, NotACall, bare_url
+from samebytes.traffic.logs.times import moment
 from samebytes.traffic.providers.bedrock import invocation_url
 from samebytes.traffic.response_reader import read_response
 

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from samebytes.traffic.exact_json import DECODER, after_space, decode, dump
+from samebytes.traffic.logs.hashes import is_hash
 
 _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
 
@@ -15,7 +16,7 @@ _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
 @dataclass(slots=True)
 class Call:
     body: Any = None  # as logged: JSON text, a value, or None
-    request_fp: str | None = None
+    request_fp: str | None = None  # as logged, which may be any text; see `fingerprint`
     template_version: str | None = None
     requested_model: str | None = None
     response_model: str | None = None
@@ -40,6 +41,11 @@ class Call:
     line: int = 0
     entry: int | None = None
     source: str = ""  # the record's own text, when its body is a value
+
+    @property
+    def fingerprint(self) -> str | None:
+        """The logged `request_fp`, if it is a hash at all."""
+        return self.request_fp if self.request_fp and is_hash(self.request_fp) else None
 
     @property
     def has_true_body(self) -> bool:
@@ -72,15 +78,6 @@ def whole_number(value: Any) -> int | None:
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         return int(value)
     return value if isinstance(value, int) else None
-
-
-def moment(value: Any) -> datetime | None:
-    """A time as in RFC 3339. One with no offset could be any of a day's hours, and is None."""
-    try:
-        time = datetime.fromisoformat(value.upper()) if isinstance(value, str) else None
-    except ValueError:
-        return None
-    return time if time and time.tzinfo else None
 
 
 @lru_cache(maxsize=16)

@@ -43,13 +43,18 @@ def calls_in(value: Any, source: str = "") -> Iterator[Call | NotACall]:
     if isinstance(value, dict) and not records.is_record(value):
         for entries_in, read_entry in _LISTS:
             if (entries := entries_in(value)) is not None:
-                for number, entry in enumerate(map(read_entry, entries), 1):
-                    if entry is not None:
-                        entry.entry = number
-                        yield entry
+                found = list(_numbered(map(read_entry, entries)))
+                yield from har.in_order(found) if read_entry is har.read_entry else found
                 return
     if (call := _read_line(value, source)) is not None:
         yield call
+
+
+def _numbered(entries: Iterator[_Read]) -> Iterator[Call | NotACall]:
+    for number, entry in enumerate(entries, 1):
+        if entry is not None:
+            entry.entry = number
+            yield entry
 
 
 def _read_line(value: Any, source: str = "") -> _Read:

@@ -1,10 +1,12 @@
 """A HAR file, as browsers and mitmproxy save it."""
 
+from operator import attrgetter
 from typing import Any
 
 from samebytes.files.pointers import resolve
-from samebytes.traffic.logs.call import Call, NotACall, moment
+from samebytes.traffic.logs.call import Call, NotACall
 from samebytes.traffic.logs.exchanges import Headers, call_of, from_base64
+from samebytes.traffic.logs.times import moment
 
 
 def entries_in(document: Any) -> list[Any] | None:
@@ -24,6 +26,14 @@ def read_entry(entry: Any) -> Call | NotACall | None:
         answer=_body(resolve(entry, "/response/content")),
         time=moment(entry.get("startedDateTime")),
     )
+
+
+def in_order(entries: list[Call | NotACall]) -> list[Call | NotACall]:
+    """HAR 1.2 leaves it to the reader to sort the entries by time."""
+    calls = [entry for entry in entries if isinstance(entry, Call)]
+    if all(call.time for call in calls):
+        calls.sort(key=attrgetter("time"))
+    return [*(entry for entry in entries if isinstance(entry, NotACall)), *calls]
 
 
 def _body(content: Any) -> Any:

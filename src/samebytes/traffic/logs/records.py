@@ -3,7 +3,8 @@
 from typing import Any
 
 from samebytes.reference.parse import RepeatedName
-from samebytes.traffic.logs.call import Call, NotACall, bare_url, moment, whole_number
+from samebytes.traffic.logs.call import Call, NotACall, bare_url, whole_number
+from samebytes.traffic.logs.times import moment
 
 _TEXTS = ("request_fp", "template_version", "response_model", "case", "session", "url")
 _CONTAINERS = (dict, list, RepeatedName)

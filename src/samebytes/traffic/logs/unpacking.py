@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from samebytes.files.problem import Problem
-from samebytes.files.reading import refuse_utf16
+from samebytes.files.reading import refuse_if_not_text
 from samebytes.reference.parse import MAX_TEXT_BYTES
 
 CHUNK_BYTES = 128 * 2**10
@@ -32,7 +32,7 @@ class Unpacked:
         while len(head) < _HEAD_BYTES and (chunk := next(self._rest, None)) is not None:
             head += chunk
         self._head = bytes(head).removeprefix(codecs.BOM_UTF8)
-        refuse_utf16(self._head, name)
+        refuse_if_not_text(self._head, name)
 
     def starts_like(self, pattern: re.Pattern[bytes]) -> bool:
         return pattern.match(self._head) is not None
