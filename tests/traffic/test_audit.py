@@ -10,6 +10,8 @@ from support import run
 from samebytes import fingerprint
 from samebytes.traffic.auditing import proofs, sent_calls
 from samebytes.traffic.auditing.logged_values import NO_DIGEST, ValueFinder
+from samebytes.traffic.auditing.service_log import ServiceLog, values_in_file
+from samebytes.traffic.logs.reader import Reader
 
 from .gateway_rig import pointed_at, without_providers
 from .samples import SECRET, chat, command, har, lines, record, user
@@ -186,7 +188,7 @@ def test_a_log_that_is_not_text_is_refused(tmp_path):
 
 
 def test_a_prompt_logged_as_the_value_is_not_shown(audit):
-    assert "no digest" in audit([A], [SECRET]).out
+    assert "withheld" in audit([A], [SECRET]).out
     assert SECRET not in audit([A], [SECRET], "--json").out
 
 
@@ -311,12 +313,152 @@ def test_forwarded_calls_are_audited(tmp_path, provider):
     assert "/stream removed" in done.stdout
 
 
-def test_only_what_this_run_wrote_to_the_log_counts(tmp_path):
+@pytest.mark.parametrize("key", ["0123456789abcdef" * 2, "0123456789abcdef" * 4, BASE64])
+def test_a_key_that_looks_like_a_digest_is_not_shown(audit, key):
+    for sent, logged in ([B], [key]), ([B], [B, key]):
+        for flags in [], ["--json"]:
+            done = audit(sent, logged, *flags)
+            assert (done.status, key in done.out + done.err) == (1, False)
+    assert key not in command("verify", "-", stdin=lines([record(B, request_fp=key)])).out
+    assert key not in "".join(audit([{"request_fp": key}], [B])[1:])
+
+
+def test_a_bare_digest_is_shown_once_it_is_explained(audit):
+    assert audit([A], [FP[7:]], "--jsonl").rows[0]["logged"] == FP[7:]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/v1/embeddings",
+        "/v1/messages/count_tokens",
+        "/v1/responses/input_tokens",
+        "/v1beta/models/gemini:countTokens",
+        "/v1beta/models/gemini-embedding-001:batchEmbedContents",
+        "/model/amazon.titan-embed-text-v2%3A0/invoke",
+    ],
+)
+def test_a_token_count_or_an_embedding_need_not_be_logged(audit, path):
+    other = {"url": f"https://host{path}", "body": B}
+    assert audit([other, A], [A]) == (0, "1 call: 1 match\n", "")
+    assert audit([other, A], [A, B]) == (0, "2 calls: 2 match\n", "")
+    assert audit([other, A], [A, STRAY]).status == 1
+    assert audit([other, A], [B], "--jsonl").verdicts == ["match", "unlogged"]
+    alone = audit([other], [])
+    assert (alone.status, "nothing to check" in alone.err) == (2, True)
+
+
+def test_one_file_as_log_and_capture_needs_bodies(tmp_path):
+    (tmp_path / "log").write_text(lines([{"request_fp": FP}]))
+    done = run("audit", "--log", "log", "--sent", "./log", cwd=tmp_path)
+    assert (done.returncode, "compared with itself" in done.stderr) == (2, True)
+    (tmp_path / "log").write_text(lines([record(A)]))
+    assert command("audit", "--log", tmp_path / "log", "--sent", tmp_path / "log").status == 0
+
+
+def test_ignoring_everything_is_no_pass(audit):
+    done = run("audit", "--ignore", "/*", "--log", "x", "--sent", "x")
+    assert (done.returncode, "/*" in done.stderr) == (2, True)
+    done = audit([A], [{}], "--ignore", "/model", "--ignore", "/messages")
+    assert (done.status, "nothing-hashed" in done.out) == (1, True)
+
+
+def line(digit):
+    return f"request_fp=sha256:{digit * 64}\n"
+
+
+def write(name, digits, mode="w"):
+    def action(folder):
+        with (gzip.open if name.endswith(".gz") else open)(folder / name, mode + "t") as file:
+            file.write("".join(map(line, digits)))
+
+    return action
+
+
+def append(name, digits):
+    return write(name, digits, "a")
+
+
+def rename(old, new):
+    return lambda folder: (folder / old).rename(folder / new)
+
+
+def copy(old, new):
+    pack = gzip.compress if new.endswith(".gz") else bytes
+    return lambda folder: (folder / new).write_bytes(pack((folder / old).read_bytes()))
+
+
+LOG = "app.log"
+# What the command does to app.log, which holds 1 and 2, and app.log.1, which holds 0.
+RUNS = {
+    "nothing": ([], ""),
+    "touches": ([lambda folder: (folder / LOG).touch()], ""),
+    "appends": ([append(LOG, "3")], "3"),
+    "appends the same": ([append(LOG, "12")], "12"),
+    "rewrites the same": ([write(LOG, "12")], "12"),
+    "rewrites more": ([write(LOG, "123")], "123"),
+    "rewrites less": ([write(LOG, "1")], "1"),
+    "replaces": ([write("new", "12"), rename("new", LOG)], "12"),
+    "rotates first": ([rename(LOG, "app.log.1"), write(LOG, "0")], "0"),
+    "rotates last": ([append(LOG, "3"), rename(LOG, "app-2026-01-02.log")], "3"),
+    "rotates twice": (
+        [
+            *(rename("app.log.1", "app.log.3"), append(LOG, "1"), rename(LOG, "app.log.2")),
+            *(write(LOG, "2"), rename(LOG, "app.log.1"), write(LOG, "3")),
+        ],
+        "123",
+    ),
+    "copies and truncates": (
+        [
+            copy("app.log.1", "app.log.2.gz"),
+            append(LOG, "3"),
+            copy(LOG, "app.log.1"),
+            write(LOG, "4"),
+        ],
+        "34",
+    ),
+    "writes another file": ([write("app.log.debug", "3")], ""),
+}
+
+
+def logged_during(actions, folder, name=LOG):
+    log = ServiceLog(
+        str(folder / name),
+        lambda path: values_in_file(path, ValueFinder("request_fp"), Reader(print)),
+    )
+    with log.watching():
+        for action in actions:
+            action(folder)
+    return "".join(sorted(value[-1] for value, _ in log.values))
+
+
+@pytest.mark.parametrize(("actions", "digits"), RUNS.values(), ids=list(RUNS))
+def test_only_what_this_run_wrote_to_the_log_counts(tmp_path, actions, digits):
+    watched, alone = tmp_path / "watched", tmp_path / "alone"
+    for folder in watched, alone:
+        folder.mkdir()
+        write("app.log.1", "0")(folder)
+        write(LOG, "12")(folder)
+    assert logged_during(actions, watched) == digits
+    for action in actions:
+        action(alone)
+    for path in alone.glob("*[!z]"):
+        assert (watched / path.name).read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize(("mode", "digits"), [("a", "3"), ("w", "123")])
+def test_a_gzipped_log_of_an_earlier_run(tmp_path, mode, digits):
+    write("log.gz", "12")(tmp_path)
+    assert logged_during([write("log.gz", digits, mode)], tmp_path, "log.gz") == digits
+    assert gzip.decompress((tmp_path / "log.gz").read_bytes()).decode() == "".join(map(line, "123"))
+
+
+def test_an_earlier_run_does_not_stand_for_this_one(tmp_path):
     def outcome(script):
         return served(script, tmp_path, "--log", "log").stdout.splitlines()[-1]
 
-    (tmp_path / "log").write_text(f"request_fp={STRAY}\n")
-    assert outcome("print(call('a', False), file=open('log', 'a'))") == "1 call: 1 match"
-    assert outcome("call('a', False)") == "1 call: 1 unlogged"
     for _ in range(2):
         assert outcome("print(call('a', False), file=open('log', 'w'))") == "1 call: 1 match"
+    assert outcome("call('a', False); os.utime('log')") == "1 call: 1 unlogged"
+    partly = "call('a', False); print(call('b', False), file=open('log', 'a'))"
+    assert outcome(partly) == "2 calls: 1 match, 1 unlogged"

@@ -15,6 +15,7 @@ from samebytes.cli.rows import Row, Rows, finish, reading
 from samebytes.files.printable import count
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label
+from samebytes.files.writing import same_file
 from samebytes.traffic.audit import Auditor
 from samebytes.traffic.auditing.logged_values import ValueFinder
 from samebytes.traffic.auditing.service_log import ServiceLog, values_in_file
@@ -81,18 +82,30 @@ def audit(
         with reading([log, sent]) as reader:
             auditor = Auditor(reader, excuses, diagnose_all)
             auditor.note_logged(values_in_file(log, finder, reader))
+            is_one_file = same_file(log, sent)
             for call in reader.calls([sent]):
+                if is_one_file and not call.has_true_body:
+                    raise Problem(
+                        "--log and --sent are one file, and without a call's body its fingerprint "
+                        "would only be compared with itself; capture the calls with record"
+                    )
                 auditor.sent.add_call(call, reader)
         if not auditor.sent.by_number:
             sys.exit(2)  # the reader has said why
     else:
         reader = Reader(complain)
         auditor = Auditor(reader, excuses, diagnose_all)
-        status = _run(
-            command, forward, auditor, finder, ServiceLog(log, finder, reader) if log else None
-        )
+        if log:
+            service_log = ServiceLog(log, lambda path: values_in_file(path, finder, reader))
+            with service_log.watching():
+                status = _run(command, forward, auditor, None)
+            auditor.note_logged(service_log.values)
+        else:
+            status = _run(command, forward, auditor, finder)
 
     rows.print(auditor.rows(), _lines)
+    if not auditor.verdicts.total() and not reader.complaints:
+        raise Problem("nothing to check: every call was a token count or an embedding, not logged")
     program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
     summary = auditor.causes.summary(_LANGUAGES.get(program))
     lines = list(cause_lines(summary, diagnose_all))
@@ -131,32 +144,26 @@ def _check_usage(
 
 
 def _run(
-    command: tuple[str, ...],
-    forward: bool,
-    auditor: Auditor,
-    finder: ValueFinder,
-    log: ServiceLog | None,
+    command: tuple[str, ...], forward: bool, auditor: Auditor, finder: ValueFinder | None
 ) -> int:
+    """With a `finder`, the logged values are those in the command's output."""
     # Imported here, so that `--sent` need not load a server.
     from samebytes.traffic.recording.command import run_behind_gateway
 
     def on_output(line: bytes) -> None:
         sys.stderr.buffer.write(line)
         sys.stderr.buffer.flush()
-        if log is None:
+        if finder:
             auditor.note_logged(finder.values_in(line))
 
-    status = run_behind_gateway(
+    return run_behind_gateway(
         command, auditor.sent.add_record, keep_body=True, forward=forward, on_output=on_output
     )
-    if log is not None:
-        auditor.note_logged(log.new_values(len(auditor.sent.by_number)))
-    return status
 
 
 def _lines(row: Row) -> Iterator[str]:
     verdict, logged = row["verdict"], row["logged"]
-    unshown = "something that is no digest" if row.get("no_digest") else "null"
+    unshown = "a withheld value (it may be a secret)" if row.get("no_digest") else "null"
     case = f" (case {row['case']})" if "case" in row else ""
     if verdict == "unsent":
         yield f"unsent: {logged or unshown} was logged, and no call was sent for it"
@@ -164,7 +171,9 @@ def _lines(row: Row) -> Iterator[str]:
         due = row["expected"] or f"null, as its body has no fingerprint ({row['refused']})"
         yield f"call {row['call']}{case}: unlogged: expected {due}"
     elif verdict == "mismatch":
-        yield f"call {row['call']}{case}: mismatch" + (f": {cause_of(row)}" if logged else "")
+        yield f"call {row['call']}{case}: mismatch" + (
+            f": {cause_of(row)}" if logged or row.get("no_digest") else ""
+        )
         yield from value_lines(row, unshown)
         if row["collides_with"] not in (None, row.get("belongs_to")):
             yield f"  Call {row['collides_with']} sent another body, and has the same value."

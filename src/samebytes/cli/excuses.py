@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 import click
 
-from samebytes.files.pointers import checked_pointer
+from samebytes.files.pointers import checked_ignore
 from samebytes.files.problem import Problem
 
 
@@ -36,6 +36,6 @@ ignore_option = click.option(
     "--ignore",
     multiple=True,
     metavar="POINTER",
-    callback=lambda _context, _option, texts: tuple(checked_pointer(t, "--ignore") for t in texts),
+    callback=lambda _context, _option, texts: tuple(map(checked_ignore, texts)),
     help="This member is left out on purpose; * stands for any name or index. Repeats.",
 )

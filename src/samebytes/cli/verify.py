@@ -76,6 +76,6 @@ def _lines(row: Row) -> Iterator[str]:
         yield f"{lead}: the body was {row['reason']}"
     if row["verdict"] == "mismatch":
         yield f"{lead}: {cause_of(row)}"
-        yield from value_lines(row, "something that is no digest; --show-text shows it")
+        yield from value_lines(row, "a withheld value (it may be a secret); --show-text shows it")
         if row["looks_altered"]:
             yield "  If the body was redacted or cut for the log, set body_altered in its record."

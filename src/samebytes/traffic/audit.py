@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from samebytes.traffic.auditing.logged_values import NO_DIGEST, Logged
 from samebytes.traffic.auditing.pairing import Pairs, Request
 from samebytes.traffic.auditing.sent_calls import SentCalls
-from samebytes.traffic.explaining.causes import OUR_LIMITS, Causes
+from samebytes.traffic.explaining.causes import OUR_LIMITS, Causes, is_safe_to_show
 from samebytes.traffic.explaining.excuses import Excuses
 from samebytes.traffic.logs.reader import Reader
 
@@ -33,6 +33,7 @@ class Auditor:
         self._seen.update(entry.value for entry in values)
 
     def rows(self) -> Iterator[dict[str, Any]]:
+        self.sent.forget_unlogged_auxiliary_calls()
         pairs = Pairs(self.sent.by_number, self.logged)
         if self.logged and len(pairs.values) < len(self.sent.by_number):
             from samebytes.traffic.auditing.proofs import pair_and_explain  # slow to load
@@ -79,11 +80,13 @@ class Auditor:
         if not (diagnosed or request.has_body):
             self.without_body += 1
             members["no_body"] = True
-        return {**members, **_shown(value)}
+        return {**members, **({"logged": value} if proof else _shown(value))}
 
 
 def _shown(value: str | None) -> dict[str, Any]:
-    return {"logged": None, "no_digest": True} if value == NO_DIGEST else {"logged": value}
+    if value is None or is_safe_to_show(value):
+        return {"logged": value}
+    return {"logged": None, "no_digest": True}
 
 
 def _row(call: int | None, **members: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from samebytes._fast import fingerprint, fingerprint_json
 from samebytes.reference.errors import InputError
-from samebytes.traffic.explaining.causes import DIGEST, OUR_LIMITS, Causes
+from samebytes.traffic.explaining.causes import OUR_LIMITS, Causes, is_safe_to_show
 from samebytes.traffic.explaining.excuses import Excuses
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
@@ -88,8 +88,7 @@ class Verifier:
         found, diagnosed = self._diagnosis(text, call.url, due is not None, logged)
         return {
             **self.causes.mismatch(found, diagnosed),
-            # A service that logs the wrong variable here may have logged the prompt.
-            "logged": logged if self._show_text or found or DIGEST.fullmatch(logged) else None,
+            "logged": logged if self._show_text or found or is_safe_to_show(logged) else None,
             "expected": due,
             "refused": refusal,
             "looks_altered": diagnosed and not found and _looks_altered(text, refusal),

@@ -1,6 +1,7 @@
 """The calls that a service sent. Their bodies are held in memory, and written nowhere."""
 
 import hashlib
+import re
 from collections.abc import Container
 from typing import Any
 
@@ -8,6 +9,7 @@ from samebytes.traffic.auditing.pairing import Request
 from samebytes.traffic.explaining.excuses import Excuses
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
+from samebytes.traffic.providers.common.auxiliary import is_auxiliary
 from samebytes.traffic.verify import fingerprint_or_refusal
 
 MAX_KEPT_BYTES = 256 * 2**20
@@ -21,6 +23,7 @@ class SentCalls:
         self.kept: list[Request] = []
         self._excuses, self._logged = excuses, logged
         self._requests: dict[object, Request] = {}
+        self._auxiliary: list[int] = []
         self._room, self._since_clearing = MAX_KEPT_BYTES, 0
 
     def add_record(self, record: dict[str, Any]) -> None:
@@ -30,19 +33,28 @@ class SentCalls:
             right, record.get("refused"), record.get("case"), record.get("url"), right
         )
         text = None if body is None else body.encode(errors="surrogatepass")
-        self._add(len(self.by_number) + 1, request, text)
+        self._add(len(self.by_number) + 1, request, text, record["requested_model"])
 
     def add_call(self, call: Call, reader: Reader) -> None:
         """From a capture. Without the body, its own fingerprint is taken on trust."""
         right, refused, text = call.request_fp, call.refused, None
         if call.has_true_body:
             (right, refused), text = fingerprint_or_refusal(call.body), call.body_bytes()
-        if right or refused:
-            self._add(call.number, Request(right, refused, call.case, call.url, right), text)
+        if refused or re.fullmatch("sha256:[0-9a-f]{64}", right or ""):
+            request = Request(right, refused, call.case, call.url, right)
+            self._add(call.number, request, text, call.requested_model)
         else:
             reader.reject(call, "the call has neither the body as sent nor its fingerprint")
 
-    def _add(self, number: int, request: Request, text: bytes | None) -> None:
+    def forget_unlogged_auxiliary_calls(self) -> None:
+        """A service need not log a token count or an embedding."""
+        for number in self._auxiliary:
+            if not any(value in self._logged for value in self.by_number[number].answers):
+                del self.by_number[number]
+
+    def _add(self, number: int, request: Request, text: bytes | None, model: str | None) -> None:
+        if is_auxiliary(request.url, model):
+            self._auxiliary.append(number)
         body = (request.right or number) if text is None else hashlib.sha256(text).digest()
         known = self._requests.setdefault((request.case, request.url, body), request)
         self.by_number[number] = known

@@ -21,6 +21,11 @@ DIGEST = re.compile(
 )
 
 
+def is_safe_to_show(unexplained: str) -> bool:
+    """A service may log the wrong variable, and many API keys are bare hex or base64."""
+    return re.fullmatch("sha256:[0-9a-fA-F]{64}", unexplained) is not None
+
+
 class Causes:
     def __init__(self) -> None:
         self._undiagnosed = self._unexplained = self._excused = 0

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from samebytes._fast import fingerprint
-from samebytes.files.pointers import without
+from samebytes.files.pointers import leaves_nothing, without
 
 _MOST_TRIED_IN_PARTS = 4
 
@@ -20,7 +20,8 @@ class Excuses(NamedTuple):
         if not self.ignore or right is None:
             return text, right
         body = json.loads(text)
-        if (less := without(body, self.ignore)) == body:
+        # With nothing left, the hash of an empty object would pass for every call.
+        if (less := without(body, self.ignore)) == body or leaves_nothing(body, self.ignore):
             return text, right
         return json.dumps(less, ensure_ascii=False, separators=(",", ":")).encode(), fingerprint(
             less
