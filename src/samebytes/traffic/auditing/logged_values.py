@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from samebytes.traffic.explaining.causes import DIGEST
+from samebytes.traffic.logs.hashes import DIGEST
 
 NO_DIGEST = "no digest"  # stands for the text, which may be a prompt
 

@@ -1,11 +1,11 @@
 """The calls that a service sent. Their bodies are held in memory, and written nowhere."""
 
 import hashlib
-import re
 from collections.abc import Container
 from typing import Any
 
 from samebytes.traffic.auditing.pairing import Request
+from samebytes.traffic.explaining.causes import is_safe_to_show
 from samebytes.traffic.explaining.excuses import Excuses
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
@@ -37,10 +37,10 @@ class SentCalls:
 
     def add_call(self, call: Call, reader: Reader) -> None:
         """From a capture. Without the body, its own fingerprint is taken on trust."""
-        right, refused, text = call.request_fp, call.refused, None
+        right, refused, text = call.fingerprint, call.refused, None
         if call.has_true_body:
             (right, refused), text = fingerprint_or_refusal(call.body), call.body_bytes()
-        if refused or re.fullmatch("sha256:[0-9a-f]{64}", right or ""):
+        if refused or (right and is_safe_to_show(right)):
             request = Request(right, refused, call.case, call.url, right)
             self._add(call.number, request, text, call.requested_model)
         else:
