@@ -106,3 +106,25 @@ def test_only_what_is_used_is_loaded():
     assert not loaded_by("import samebytes") & {*heavy, *parts, "click", "msgspec"}
     command = "sys.argv = ['', 'fingerprint']; from samebytes.cli import main; main()"
     assert not loaded_by(command, stdin=b"{}") & heavy
+
+
+@pytest.mark.parametrize(
+    ("shell", "status", "message"),
+    [
+        ("fingerprint <&-", 2, "standard input is closed"),
+        ("cache - <&-", 2, "standard input is closed"),
+        ("fingerprint >&-", 2, "standard output is closed"),
+        ("fingerprint >/dev/full", 2, "No space left"),
+        ("--help >/dev/full", 2, "No space left"),
+        ("fingerprint missing 2>&-", 2, ""),
+        ("fingerprint missing 2>/dev/full", 2, ""),
+        ("fingerprint --no-such-option 2>/dev/full", 2, ""),
+        ("check --reference --only numbers >/dev/null 2>&-", 0, ""),
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_closed_or_full_stream(shell, status, message):
+    command = ["sh", "-c", f'"$@" {shell}', "sh", *SAMEBYTES]
+    done = subprocess.run(command, input="1", capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", bool(message))
+    assert message in done.stderr

@@ -1,6 +1,5 @@
 """The command line: arguments in, text out. Each command's module loads when it is run."""
 
-import io
 import os
 import signal
 import sys
@@ -10,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from samebytes import __version__
-from samebytes.cli.output import complain
+from samebytes.cli.output import complain, standard_streams
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label
 
@@ -97,10 +96,9 @@ def samebytes() -> None:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
             signal.signal(getattr(signal, name), _interrupt)
-    samebytes(prog_name="samebytes")
+    with standard_streams():
+        # On Windows click would expand variables and globs, in the user's command too.
+        samebytes(prog_name="samebytes", windows_expand_args=False)
