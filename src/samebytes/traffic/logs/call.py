@@ -27,6 +27,9 @@ class Call:
     status: int | None = None
     usage: Any = None
     blocks: Any = None
+    outline: Any = None
+    run: str | None = None  # the id of one run of `record`
+    baseline: Any = None  # the options that a baseline was written with
     time: datetime | None = None  # with its offset
     response_id: str | None = None
     refused: str | None = None  # the spec's code, when the body sent had no fingerprint

@@ -35,7 +35,7 @@ def read_line(record: dict[str, Any], source: str) -> Call | NotACall:
     attempt, status, altered = map(record.get, ("attempt", "status", "body_altered"))
     url = texts.pop("url")
     # No verdict rests on these alone, so another kind of value does not cost the record.
-    for name in ("requested_model", "response_id", "refused"):
+    for name in ("requested_model", "response_id", "refused", "run"):
         texts[name] = value if isinstance(value := record.get(name), str) else None
     if texts["request_fp"] is not None:
         texts["refused"] = None
@@ -48,6 +48,8 @@ def read_line(record: dict[str, Any], source: str) -> Call | NotACall:
         time=moment(record.get("time")),
         usage=record.get("usage"),
         blocks=record.get("blocks"),
+        outline=record.get("outline"),
+        baseline=record.get("baseline"),
         altered=None if not altered else "cut" if altered == "cut" else "redacted",
         source="" if body is None or isinstance(body, str) else source,
     )
