@@ -14,6 +14,6 @@ DIGEST = re.compile(
 
 
 def is_hash(text: str) -> bool:
-    """One digit over and over is a placeholder, or a mask."""
+    """All zeros is a value that was never set."""
     found = DIGEST.fullmatch(text)
-    return found is not None and len(set(found[2])) > 1
+    return found is not None and set(found[2]) != {"0"}
