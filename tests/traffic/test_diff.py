@@ -8,7 +8,7 @@ import samebytes
 from samebytes.traffic.comparing.alignment import align
 from samebytes.traffic.comparing.differences import differences
 
-from .samples import assistant, chat, command, lines, record, recorded, user
+from .samples import assistant, chat, command, har, lines, record, recorded, user
 
 A, B, C, D = (user(text) for text in ("an apple", "a big pear", "some plums", "dates"))
 
@@ -111,6 +111,45 @@ def test_a_case_of_several_calls_is_compared_pair_by_pair(diff):
     assert diff(old, log(chat(B, C), chat(A)), "--case", "x").status == 0
     fewer = diff(old, log(chat(A)), "--case", "x")
     assert (fewer.status, fewer.out.splitlines()[-1]) == (1, "Call 3 of A has no pair.")
+
+
+@pytest.mark.parametrize("marked", [{"body_altered": "redacted"}, {}])
+def test_equal_masked_bodies_of_different_requests_differ(diff, marked):
+    old, new = (record(chat(each)) | marked | {"body": chat(user("***"))} for each in (A, B))
+    done = diff(old, new, "--json")
+    report = json.loads(done.out)
+    assert (done.status, report["fingerprints"]) == (1, [old["request_fp"], new["request_fp"]])
+    assert "what was sent or hashed was not" in diff(old, new).out
+    assert diff(old, old).status == 0
+
+
+def test_equal_masked_bodies_with_no_fingerprint_prove_nothing(diff):
+    masked = {"body": chat(user("***")), "body_altered": "redacted"}
+    assert diff(masked, masked).status == 2
+
+
+def captures(key):
+    text, url = json.dumps(chat(A)), f"https://host/v1/chat/completions?key={key}"
+    archive = har([chat(A), chat(B)])
+    for entry in archive["log"]["entries"]:
+        entry["request"] |= {"url": url, "headers": [{"name": "Authorization", "value": key}]}
+    taped = {"request": {"uri": url, "headers": {"x-api-key": [key]}, "body": text}}
+    return [
+        archive,
+        {"log": {"entries": archive["log"]["entries"][:1]}},
+        archive["log"]["entries"],
+        {"interactions": [taped, taped]},
+        {"http_interactions": [taped, taped]},
+        [record(text, url=url)] * 2,
+    ]
+
+
+def test_no_key_of_a_capture_is_shown(diff):
+    for old, new in zip(captures("sk-one"), captures("sk-two"), strict=True):
+        done = diff(old, new)
+        assert (done.status, "sk-" in done.out + done.err) == (2, False)
+        assert "--calls" in done.err
+        assert "sk-" not in diff(old, new, "--calls", 1, 1).out
 
 
 def test_a_repeated_name_is_refused_and_not_dropped(diff):

@@ -5,7 +5,19 @@ from support import ROOT
 
 import samebytes
 
-from .samples import SECRET, chat, claude, four, lines, places, record, recorded, schema, user
+from .samples import (
+    SECRET,
+    chat,
+    claude,
+    command,
+    four,
+    lines,
+    places,
+    record,
+    recorded,
+    schema,
+    user,
+)
 
 
 def with_schema(*names):
@@ -94,9 +106,67 @@ def test_blocks_of_other_rules_are_not_compared(drift):
     assert (row["verdict"], row["key_order_checked"]) == ("same-request", False)
 
 
-def test_seeds_that_share_a_fingerprint_are_mentioned(drift):
-    [row] = drift([chat(seed=2**63)], [chat(seed=2**63 + 1)]).rows
-    assert (row["verdict"], places(row)) == ("same-request", ["/seed precision"])
+@pytest.mark.parametrize("logged", [record, recorded])
+def test_seeds_that_share_a_fingerprint_are_a_change(drift, logged):
+    old, new = (logged(json.dumps(chat(seed=seed))) for seed in (2**53, 2**53 + 1))
+    done = drift([old], [new])
+    assert (done.verdicts, done.status) == (["request-changed"], 1)
+    assert places(done.rows[0]) == ["/seed precision"]
+    assert drift([old], [new], ["--ignore=/seed"]).status == 0
+
+
+@pytest.mark.parametrize(
+    "junk", ["undefined", "", False, "[REDACTED]", "sha256:undefined", "0" * 64]
+)
+def test_what_is_no_hash_is_never_the_same_request(drift, tmp_path, junk):
+    log = [four(1) | {"request_fp": junk}]
+    done = drift(log, log)
+    assert (done.status, "same-request" in done.out) == (2, False)
+    assert "request_fp is not a hash" in done.err
+    assert command("drift", "--update", tmp_path / "new", tmp_path / "a").status == 2
+    assert not (tmp_path / "new").exists()
+
+    assert drift([log[0] | {"body": chat()}], [record(chat())]).status == 0
+    assert command("drift", "--update", tmp_path / "new", tmp_path / "a").status == 0
+    stored = json.loads((tmp_path / "new").read_text())
+    assert stored["request_fp"] == samebytes.fingerprint(chat())
+
+
+@pytest.mark.parametrize("spelled", ["ab12" * 16, "AB12" * 4, "sha256-" + "qW9z" * 10 + "abc="])
+def test_a_hash_may_be_spelled_in_a_service_s_own_way(drift, spelled):
+    log = [four(1) | {"request_fp": spelled}]
+    assert drift(log, log).status == 0
+
+
+@pytest.mark.parametrize("model", ["r1", None])
+def test_a_retry_hides_no_other_call_of_its_case(drift, model):
+    old, new = ([four(n, model=model, case="x"), four(3, case="x", attempt=2)] for n in (1, 2))
+    done = drift(old, new)
+    assert (done.verdicts, done.status) == (["request-changed", "same-request"], 1)
+
+
+@pytest.mark.parametrize("logged", [record, recorded])
+def test_a_retry_may_differ_in_what_is_ignored(drift, logged):
+    first, failed, retry = (logged(chat(seed=seed)) for seed in range(3))
+    new = [failed | {"status": 429}, retry | {"attempt": 2}]
+    assert drift([first], new, ["--strict", "--ignore=/seed"]).status == 0
+
+
+@pytest.mark.parametrize("name", ["ann@example.com", "Ann", "5550100"])
+@pytest.mark.parametrize(
+    "holding",
+    [
+        lambda data: claude(user([{"type": "tool_use", "name": "f", "input": {"to": data}}])),
+        lambda data: {"contents": [{"parts": [{"functionResponse": {"response": data}}]}]},
+        lambda data: chat(metadata=data),
+    ],
+)
+def test_names_inside_data_are_shown_only_on_request(drift, name, holding):
+    logs = [holding({name: 1})], [holding({name: 2})]
+    for form in ([], ["--json"]):
+        assert name not in drift(*logs, flags=form).out
+        assert "/*" in drift(*logs, flags=form).out
+        assert name in drift(*logs, flags=[*form, "--show-text"]).out
 
 
 def test_a_wrong_logged_hash_does_not_hide_a_change(drift):
@@ -125,9 +195,10 @@ def test_a_reordered_schema_is_blamed_on_the_template_if_that_changed(drift, ver
 
 
 @pytest.mark.parametrize(("version", "warned"), [(None, True), ("t2", False)])
-def test_a_forgotten_label_is_pointed_out(drift, version, warned):
-    out = drift([four(1)], [four(2, version)], flags=()).out
-    assert ("only one run names its template" in out) == warned
+def test_a_forgotten_label_excuses_no_change(drift, version, warned):
+    done = drift([four(1)], [four(2, version)], flags=())
+    assert ("only one run names its template" in done.out) == warned
+    assert done.status == warned
 
 
 @pytest.mark.parametrize("extra", [{}, {"seed": 1}])

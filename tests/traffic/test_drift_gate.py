@@ -4,6 +4,7 @@ import json
 import os
 
 import pytest
+from support import ROOT
 
 from .samples import (
     SECRET,
@@ -23,6 +24,11 @@ from .samples import (
 GEMINI = "https://generativelanguage.googleapis.com/v1beta/models/{}:generateContent"
 ASKED = {"contents": [{"role": "user", "parts": [{"text": "hi"}]}]}
 REFUSED = four(1) | {"request_fp": None, "refused": "lone-surrogate"}
+THROUGH_GATEWAY = "http://127.0.0.1:4321/x7Kq/OPENAI_BASE_URL/v1/chat/completions"
+
+
+def at(url):
+    return four(1, url=url)
 
 
 def ignoring(*pointers):
@@ -33,11 +39,12 @@ def ignoring(*pointers):
     ("old", "new", "verdict", "statuses"),
     [
         (four(1), four(1, "t2", model="r2"), "same-request", [0, 0]),
-        (four(1, url="http://a:1/v1/x"), four(1, url="http://b:2/v1/x"), "same-request", [0, 0]),
+        (at("http://127.0.0.1:1/v1/x"), at("http://localhost:2/v1/x"), "same-request", [0, 0]),
+        (at(URL), at(URL.replace("openai", "groq")), "request-changed", [1, 1]),
+        (at("http://a/v1/x"), at("http://a/v2/x"), "request-changed", [1, 1]),
+        (at("http://a/one/messages"), at("http://a/two/messages"), "request-changed", [1, 1]),
+        (at(URL), at(THROUGH_GATEWAY), "same-request", [0, 0]),
         (four(1), four(2, "t2"), "template-changed", [0, 1]),
-        (chat(seed=2**63), chat(seed=2**63 + 1), "same-request", [0, 1]),
-        (four(1, url="http://a/v1/x"), four(1, url="http://a/v2/x"), "same-request", [0, 1]),
-        (REFUSED, REFUSED | {"body": '{"model":"\\ud800"}'}, "unchecked", [0, 1]),
         (four(1), REFUSED, "request-changed", [1, 1]),
     ],
 )
@@ -45,6 +52,28 @@ def test_strict_fails_whatever_is_not_shown_to_be_the_same(drift, old, new, verd
     runs = [drift([old], [new], flags) for flags in (["--jsonl"], ["--jsonl", "--strict"])]
     assert [(done.verdicts, done.err) for done in runs] == [([verdict], "")] * 2
     assert [done.status for done in runs] == statuses
+
+
+def test_a_changed_host_is_named_and_can_be_ignored(drift):
+    logs = [at("https://a.example/v1/messages")], [at("https://b.example/x/v1/messages")]
+    assert "the host went from a.example to b.example" in drift(*logs, ()).out
+    assert drift(*logs, ["--strict", "--ignore-url"]).status == 0
+
+
+def test_a_run_in_which_nothing_was_compared_does_not_pass(drift):
+    done = drift([REFUSED], [REFUSED])
+    assert (done.verdicts, done.status) == (["unchecked"], 2)
+    assert "nothing was compared" in done.err
+    assert drift([REFUSED, four(1)], [REFUSED, four(1)]).status == 0
+    assert drift([REFUSED, four(1)], [REFUSED, four(1)], ["--strict"]).status == 1
+
+
+@pytest.mark.parametrize("logged", [record, recorded])
+def test_ignoring_everything_does_not_pass(drift, logged):
+    old, new = ([logged(chat(user(text)))] for text in "ab")
+    done = drift(old, new, ["--jsonl", "--ignore=/model", "--ignore=/messages"])
+    assert (done.verdicts, done.status) == (["unchecked"], 2)
+    assert drift(old, new, ["--ignore=/*"]).status == 2
 
 
 def test_a_model_in_the_url_is_part_of_the_request(drift):
@@ -63,14 +92,14 @@ def test_a_model_is_the_same_however_the_url_escapes_it(drift):
     assert drift([old], [new], ["--strict"]).status == 0
 
 
-def test_strict_sees_a_header_that_shapes_the_prompt_and_no_other(drift):
+def test_a_header_that_shapes_the_prompt_counts_and_no_other(drift):
     def capture(**headers):
         listed = [{"name": name, "value": value} for name, value in headers.items()]
         sent = {"url": "http://a/v1/messages", "postData": {"text": json.dumps(claude())}}
         return [{"log": {"entries": [{"request": sent | {"headers": listed}}]}}]
 
     assert drift(capture(key="1"), capture(key="2"), ["--strict"]).status == 0
-    done = drift(capture(key="1"), capture(**{"anthropic-beta": SECRET}), ["--strict", "--jsonl"])
+    done = drift(capture(key="1"), capture(**{"anthropic-beta": SECRET}))
     assert (done.rows[0]["headers_changed"], done.status) == (True, 1)
     assert SECRET not in done.out
 
@@ -179,15 +208,65 @@ def test_a_baseline_keeps_bodies_on_request(update):
     [
         (run_of(1, "a"), [four(1)]),
         ([chat()], [four(1)]),
+        ([four(1, trace="mine")], [four(1)]),
+        ([four(1), four(1, attempt=2)], [four(1)]),
         ([four(1)], [four(2), 7]),
         ([four(1)], []),
     ],
-    ids=["a recording", "bare bodies", "a bad line", "no calls"],
+    ids=["a recording", "bare bodies", "a user's member", "retries", "a bad line", "no calls"],
 )
 def test_an_update_loses_nothing(update, standing, new):
     update.path.write_text(lines(standing))
     assert update(new).status == 2
     assert update.path.read_text() == lines(standing)
+
+
+def test_swapped_or_repeated_arguments_lose_nothing(update, tmp_path):
+    log = tmp_path / "log"
+    log.write_text(lines([four(2), four(1)]))
+    update([four(3)])
+    for second in (update.path, log, tmp_path / "." / "log"):
+        assert command("drift", "--update", log, second).status == 2
+        assert log.read_text() == lines([four(2), four(1)])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
+def test_an_update_keeps_the_file_s_mode(update):
+    update([four(1)])
+    update.path.chmod(0o600)
+    assert "wrote" in update([four(2)]).err
+    assert update.path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("end", ["v1/chat/completions", "v1beta/models/m:generateContent", "other"])
+def test_a_baseline_holds_no_token_and_still_sees_the_url_change(update, drift, end):
+    def log(host, token):
+        return [record(chat(), url=f"https://{host}/{token}/{end}")]
+
+    update(log("a.example", "hunter"))
+    stored = update.path.read_text()
+    assert "hunter" not in stored
+    runs = log("a.example", "hunter"), log("a.example", "other"), log("b.example", "hunter")
+    assert [drift(stored, run).status for run in runs] == [0, 1, 1]
+
+
+def test_a_baseline_of_1_1_can_be_updated(update):
+    release = ROOT / "tests/released/1.1.0"
+    update.path.write_bytes((release / "baseline.jsonl").read_bytes())
+    done = command("drift", "--update", "--keep-body", update.path, release / "with-bodies.jsonl")
+    assert (done.status, "5 same-request" in done.out) == (0, True)
+
+
+def test_of_each_command_only_the_last_run_counts(update, drift):
+    runs = [four(1), four(2, run="aa-1"), four(3, run="bb-1"), four(4, run="aa-2")]
+    done = update(runs)
+    assert "left out 2 calls of earlier runs" in done.err
+    assert "runs of 2 commands" in done.err
+    stored = update.path.read_text()
+    assert drift(stored, [four(3), four(4)], ["--strict"]).status == 0
+    assert [row["case"] for row in drift(runs, runs).rows] == [1, 2]
+    assert drift(stored, runs, ["--all-runs"]).status == 1
+    assert "wrote 4 calls" in update(runs, "--all-runs").err
 
 
 def test_a_baseline_is_not_written_under_a_packed_name(tmp_path):

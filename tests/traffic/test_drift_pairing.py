@@ -41,7 +41,7 @@ def changed(done):
 
 @pytest.mark.parametrize("labels", [{}, {"case": "x"}])
 def test_concurrent_calls_pair_by_fingerprint(drift, labels):
-    run = [four(digit, **labels) for digit in range(5)]
+    run = [four(digit, **labels) for digit in range(1, 6)]
     done = drift(run, run[::-1], ["--jsonl", "--strict"])
     assert [row["calls"] for row in done.rows] == [[n, 6 - n] for n in range(1, 6)]
     assert done.status == 0

@@ -73,6 +73,8 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
             yield f"The body in {side} was {altered} after it was sent; this is what is left of it."
     total = count(len(found), "difference") if found else "No differences"
     old, new = report["fingerprints"]
+    if not found and not report["same_fingerprint"]:
+        total = "The logged bodies are equal, but what was sent or hashed was not"
     if report["same_fingerprint"]:
         yield f"{total}. The fingerprints agree: {old}"
     else:

@@ -11,7 +11,8 @@ from samebytes.cli.record import refuse_packed_name
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.files.printable import count
 from samebytes.files.reading import label
-from samebytes.traffic.drift import FINDINGS, Drift
+from samebytes.files.writing import refuse_input_as_output
+from samebytes.traffic.drift import Drift
 from samebytes.traffic.runs.baseline import Baseline
 from samebytes.traffic.runs.pairing import pair_up, shelve
 from samebytes.traffic.runs.shelf import new_shelf
@@ -22,6 +23,7 @@ _ADVICE = {
     "template": "the template's version changed, so look at that change first",
     "run": "only one run has the call, so look at what each run covered",
 }
+_BESIDE_THE_BODY = {"url_hosts", "url_path_changed", "headers_changed"}
 _IGNORED = {
     "bodies": "but for what is ignored",
     "blocks": "but for what is ignored, as far as blocks show",
@@ -33,6 +35,8 @@ _IGNORED = {
 @click.argument("new", metavar="LOG")
 @click.option("--strict", is_flag=True, help="Make any changed request exit status 1.")
 @ignore_option
+@click.option("--ignore-url", is_flag=True, help="Calls may go to another host or path.")
+@click.option("--all-runs", is_flag=True, help="Take all of record's runs, not only the last.")
 @click.option("--update", is_flag=True, help="Write the second log over the first, as a baseline.")
 @click.option("--keep-body", is_flag=True, help="With --update: keep the bodies in the baseline.")
 @row_options
@@ -41,6 +45,8 @@ def drift(
     new: str,
     strict: bool,
     ignore: tuple[str, ...],
+    ignore_url: bool,
+    all_runs: bool,
     update: bool,
     keep_body: bool,
     as_json: bool,
@@ -62,19 +68,30 @@ def drift(
         raise click.UsageError("--keep-body goes with --update")
     if update and (old == "-" or (Path(old).exists() and not Path(old).is_file())):
         raise click.UsageError("--update writes the first LOG, which must be a file")
-    if update:
-        refuse_packed_name(old)
     rows = Rows(as_json, jsonl)
     baseline = Baseline(old, keep_body) if update else None
-    run = Drift(show_text, ignore, baseline)
+    if baseline:
+        refuse_packed_name(old)
+        refuse_input_as_output(old, [new])
+        baseline.refuse_to_replace_a_log(new)
+    run = Drift(show_text, ignore, ignore_url, baseline)
     is_first = update and not Path(old).exists()
     with new_shelf() as shelf:
         with reading([new] if is_first else [old, new]) as reader:
-            old_calls = reader.calls([] if is_first else [old])
-            shelve(shelf, 0, baseline.checked(old_calls) if baseline else old_calls, reader, ignore)
+            shelve(shelf, 0, reader.calls([] if is_first else [old]), reader, ignore)
             shelve(shelf, 1, reader.calls([new]), reader, ignore)
-        if not shelf.calls[1] or not (shelf.calls[0] or is_first):
+        if not shelf.count(1) or not (shelf.count(0) or is_first):
             finish(reader, True)  # which is status 2: the reader has said why
+        for side, path in enumerate(() if all_runs else (old, new)):
+            dropped, commands = shelf.drop_earlier_runs(side)
+            if dropped:
+                complain(
+                    f"left out {count(dropped, 'call')} of earlier runs in {label(path)}; "
+                    "--all-runs keeps them"
+                )
+            if update and commands > 1:
+                complain(f"{label(path)} holds runs of {commands} commands, and all are taken")
+        calls = count(shelf.count(1), "call")
         with progress("Comparing", None):
             pair_up(shelf, ignore)
         with progress("Comparing", shelf.count_pairs()) as advance:
@@ -89,7 +106,6 @@ def drift(
     )
     if baseline:
         wrote = not reader.complaints and baseline.write()
-        calls = count(shelf.calls[1], "call")
         complain(f"wrote {calls} to {label(old)}" if wrote else f"left {label(old)} as it was")
         if keep_body and baseline.without_body:
             complain(
@@ -97,7 +113,9 @@ def drift(
                 "give --keep-body to `record` too"
             )
         finish(reader, False)
-    finish(reader, bool(run.strictly_changed) if strict else any(map(run.verdicts.get, FINDINGS)))
+    if run.verdicts["unchecked"] == run.verdicts.total() and not strict:
+        reader.complain("nothing was compared: every call has no fingerprint, or is ignored whole")
+    finish(reader, bool(run.strictly_changed if strict else run.failed))
 
 
 def _summary(run: Drift, strict: bool) -> Iterator[str]:
@@ -121,19 +139,27 @@ def _lines(row: Row) -> Iterator[str]:
 def _notes(row: Row) -> Iterator[str]:
     if more := row.get("more_differences"):
         yield f"and {more:,} more; diff shows them all"
+    if "url_hosts" in row:
+        yield "the host went from {} to {}; --ignore-url allows that".format(*row["url_hosts"])
+    if "all_ignored" in row:
+        yield "--ignore leaves nothing of this request to compare"
     if "url_models" in row:
         yield "the model in the URL went from {} to {}".format(*row["url_models"])
     elif "refused" in row:
         for side, code in zip(("first", "second"), row["refused"], strict=True):
             if code:
                 yield f"the {side} log's body had no fingerprint ({code})"
-    elif row["verdict"] == "request-changed" and not row.get("differences"):
+    elif (
+        row["verdict"] == "request-changed"
+        and not row.get("differences")
+        and not _BESIDE_THE_BODY & row.keys()
+    ):
         yield "these logs cannot show where"
     if "ignore_unchecked" in row:
         pointers = " and ".join(row["ignore_unchecked"])
         yield f"without bodies, these logs cannot show whether only {pointers} changed"
     if row["look_at"] == "template" and None in row["template_versions"]:
-        yield "only one run names its template, so this may be the pipeline's doing"
+        yield "only one run names its template, so the change may not be meant, and fails"
     if row.get("key_order_checked") is False:
         yield "these logs cannot show whether the model saw another key order"
     old, new = row["response_models"]

@@ -4,11 +4,13 @@ from itertools import islice
 from typing import Any
 
 from samebytes._fast import fingerprint
+from samebytes.files.pointers import resolve
 from samebytes.files.problem import Problem
 from samebytes.files.reading import Named, explained, label, opened
 from samebytes.reference.errors import InputError
 from samebytes.traffic.comparing.differences import differences
 from samebytes.traffic.exact_json import decode
+from samebytes.traffic.logs import cassettes, har
 from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.cassettes import YAML_START
 from samebytes.traffic.logs.forms import calls_in
@@ -74,13 +76,21 @@ def _only_call(reader: Reader, path: Named) -> Call:
     except InputError as error:
         raise explained(error, name, "; pick a call with --case or --calls") from None
     entries = value if isinstance(value, list) else [value]
-    calls = list(islice((call for entry in entries for call in calls_in(entry)), 2))
-    if len(calls) == 1 and isinstance(calls[0], Call) and _wraps_a_body(calls[0]):
-        call = calls[0]
+    found = list(islice((call for entry in entries for call in calls_in(entry)), 2))
+    if len(found) == 1 and isinstance(found[0], Call) and _wraps_a_body(found[0]):
+        call = found[0]
+    elif any(map(_is_capture, entries)) or any(getattr(call, "url", None) for call in found[1:]):
+        raise Problem(f"{name} is a capture of several calls, or none; pick one with --calls")
     else:
         call = Call(body=value if isinstance(value, dict | list) else text.decode(), is_bare=True)
     call.file = name
     return call
+
+
+def _is_capture(value: Any) -> bool:
+    """Its headers and URLs hold keys, so it is never compared as plain JSON."""
+    is_entry = resolve(value, "/request/headers") is not None
+    return is_entry or any(form.entries_in(value) is not None for form in (har, cassettes))
 
 
 def _wraps_a_body(call: Call) -> bool:
@@ -109,12 +119,22 @@ def diff_report(picked: list[Picked]) -> dict[str, Any]:
 
 def _compared(old: Call, new: Call) -> dict[str, Any]:
     (old_body, old_fp), (new_body, new_fp) = _body_of(old), _body_of(new)
+    found = [each.row(show_text=True) for each in differences(old_body, new_body)]
+    logged = [old.fingerprint, new.fingerprint]
+    if old.altered or new.altered:
+        old_fp = (logged[0] or old_fp) if old.altered else old_fp
+        new_fp = (logged[1] or new_fp) if new.altered else new_fp
+        unknown = (old.altered and not logged[0]) or (new.altered and not logged[1])
+        if unknown and not found:
+            raise Problem("what is left of the bodies is equal, and no request_fp shows the rest")
+    elif old_fp == new_fp and logged[0] and logged[1] and logged[0] != logged[1]:
+        old_fp, new_fp = logged[0], logged[1]
     return {
         "same_fingerprint": old_fp == new_fp,
         "fingerprints": [old_fp, new_fp],
         "from_records": [not old.is_bare, not new.is_bare],
         "body_altered": [old.altered, new.altered],
-        "differences": [found.row(show_text=True) for found in differences(old_body, new_body)],
+        "differences": found,
     }
 
 

@@ -19,7 +19,6 @@ LOOK_AT = {
     "request-changed": "pipeline",
     "template-changed": "template",
 }
-FINDINGS = ("unpaired", "key-order", "request-changed")
 MAX_DIFFERENCES = 20
 
 _VERDICTS = {
@@ -33,26 +32,31 @@ Row = dict[str, Any]
 
 class Drift:
     def __init__(
-        self, show_text: bool, ignore: tuple[str, ...] = (), baseline: Baseline | None = None
+        self, show_text: bool, ignore: tuple[str, ...], ignore_url: bool, baseline: Baseline | None
     ) -> None:
         self.verdicts = Counter(dict.fromkeys(LOOK_AT, 0))
         self.look_at: Counter[str] = Counter()
         self.models_changed = 0
         self.strictly_changed = 0
+        self.failed = 0
         self._show_text = show_text
         self._ignore = ignore
+        self._ignore_url = ignore_url
         self._baseline = baseline
 
     def rows(self, pairs: Iterable[Pair], advance: Callable[[float], None]) -> Iterator[Row]:
         for done, (case, *calls) in enumerate(pairs, 1):
             old, new = (call if call and call.request.is_readable else None for call in calls)
-            change = change_between(old, new, self._ignore) if old and new else None
+            change = (
+                change_between(old, new, self._ignore, self._ignore_url) if old and new else None
+            )
             row: Row = {"case": case} | _row(old, new, change, self._show_text)
-            is_same = old and new and row["verdict"] == "same-request" and _is_exact(old, new, row)
+            is_same = row["verdict"] == "same-request"
             self.verdicts[row["verdict"]] += 1
             self.look_at[row["look_at"]] += 1
             self.models_changed += row["response_model_changed"]
             self.strictly_changed += not is_same
+            self.failed += _fails(row)
             if self._baseline and new:
                 # What is ignored differs in every run, and the baseline is not to follow it.
                 self._baseline.add(old if old and is_same and "ignored" in row else new)
@@ -60,10 +64,11 @@ class Drift:
             yield row
 
 
-def _is_exact(old: Opened, new: Opened, row: Row) -> bool:
-    """One fingerprint can stand for two long integers, and covers no URL or header."""
-    paths = {old.request.path_less_model, new.request.path_less_model} - {None}
-    return not row["differences"] and len(paths) < 2 and "headers_changed" not in row
+def _fails(row: Row) -> bool:
+    if row["verdict"] == "template-changed":
+        # A version that only one run names does not show that the change was meant.
+        return None in row["template_versions"]
+    return row["verdict"] not in ("same-request", "unchecked")
 
 
 def _row(old: Opened | None, new: Opened | None, change: Comparison | None, show_text: bool) -> Row:

@@ -10,6 +10,7 @@ from samebytes.files.printable import clip, first_difference
 from samebytes.reference.errors import pointer_to
 from samebytes.traffic.comparing.alignment import align
 from samebytes.traffic.comparing.string_hints import excerpt, hint_for
+from samebytes.traffic.comparing.user_data import without_user_names
 from samebytes.traffic.exact_json import dump
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
@@ -25,9 +26,10 @@ class Difference(NamedTuple):
     origin: str | None = None  # where a moved element was
 
     def row(self, show_text: bool) -> dict[str, Any]:
-        row: dict[str, Any] = {"pointer": self.pointer, "kind": self.kind}
+        shown = str if show_text else without_user_names
+        row: dict[str, Any] = {"pointer": shown(self.pointer), "kind": self.kind}
         if self.origin is not None:
-            row["from"] = self.origin
+            row["from"] = shown(self.origin)
         if isinstance(self.old, str) and isinstance(self.new, str):
             row["offset"] = first_difference(self.old, self.new)
             if hint := hint_for(self.old, self.new):

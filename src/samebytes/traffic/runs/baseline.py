@@ -1,17 +1,38 @@
 """A run's records in a form to commit: the same bytes whenever the requests are the same."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from samebytes.files.problem import Problem
-from samebytes.files.reading import label
-from samebytes.traffic.logs.call import Call
+from samebytes.files.reading import json_lines, label
+from samebytes.files.writing import write_file
 from samebytes.traffic.providers import requested_model
 from samebytes.traffic.runs.request import Opened
+
+_FIXED = ["request_fp", "template_version", "requested_model", "response_model"]
+_OPTIONAL = {"case", "url", "refused", "blocks", "body", "baseline"}
+
+
+def _baseline_record(line: bytes) -> dict[str, Any] | None:
+    """The record, if the line is spelled just as `--update` writes one."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(record, dict) or json.dumps(record) != line.decode("utf-8-sig"):
+        return None
+    names = list(record)
+    is_ours = names[:4] == _FIXED and _OPTIONAL.issuperset(names[4:])
+    return record if is_ours and "://" not in str(record.get("url")) else None
+
+
+def _is_marked(path: str) -> bool:
+    """Since 1.2, each line of a baseline says that it is one."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return "baseline" in (_baseline_record(file.readline(2**24).rstrip()) or ())
 
 
 class Baseline:
@@ -21,18 +42,20 @@ class Baseline:
         self.without_body = 0
         self._lines: list[tuple[str, int, str]] = []
 
-    def checked(self, calls: Iterable[Call]) -> Iterator[Call]:
-        """Those of the file as it stands. Two logs in the wrong order must not cost a recording."""
-        for call in calls:
-            is_record = call.request_fp is not None or call.refused is not None
-            if not is_record or any((call.time, call.status, call.usage, call.session, call.entry)):
+    def refuse_to_replace_a_log(self, new: str) -> None:
+        """Two logs in the wrong order must not cost a recording."""
+        if not self._path.exists():
+            return
+        name, new_is_baseline = label(self._path), _is_marked(new)
+        for _, line in json_lines(self._path):
+            record = _baseline_record(line)
+            if record is None or (new_is_baseline and "baseline" not in record):
                 raise Problem(
-                    f"{call.file} holds more than a baseline does, which --update would drop; "
+                    f"{name} is not a baseline, and --update would write over it; "
                     "name the baseline first, or delete that file"
                 )
-            if call.body is not None and not self._keep_body:
-                raise Problem(f"{call.file} holds bodies; give --keep-body, or delete that file")
-            yield call
+            if "body" in record and not self._keep_body:
+                raise Problem(f"{name} holds bodies; give --keep-body, or delete that file")
 
     def add(self, call: Opened) -> None:
         request, outline = call.request, call.logged_outline or call.outline
@@ -44,10 +67,11 @@ class Baseline:
         }
         optional = {
             "case": request.case,
-            "url": request.path or None,  # a host and a port differ from machine to machine
+            "url": request.url or None,
             "refused": request.refused,
             "blocks": outline and outline.stored(),
             "body": call.text.decode() if self._keep_body and call.text else None,
+            "baseline": {},
         }
         record |= {name: value for name, value in optional.items() if value is not None}
         self.without_body += "body" not in record
@@ -58,19 +82,9 @@ class Baseline:
     def write(self) -> bool:
         """Whether the file changed. A checkout's line ends are no change."""
         lines = [line.encode() for *_, line in sorted(self._lines)]
-        path = self._path.resolve()
-        mode = 0o600 if self._keep_body else 0o666
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            if path.exists() and path.read_bytes().splitlines() == lines:
-                if self._keep_body:
-                    path.chmod(mode)
-                return False
-            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
-                file.writelines(line + b"\n" for line in lines)
-            draft.replace(path)
-        except OSError as error:
-            raise Problem(f"cannot write {label(self._path)}: {error.strerror}") from None
-        finally:
-            draft.unlink(missing_ok=True)
-        return True
+        is_same = self._path.exists() and self._path.read_bytes().splitlines() == lines
+        if not is_same:
+            write_file(self._path, b"\n".join([*lines, b""]), private=self._keep_body)
+        elif self._keep_body:
+            self._path.chmod(0o600)
+        return not is_same

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
+from samebytes.files.pointers import leaves_nothing
 from samebytes.traffic.cache.block_differences import changes_outside, inside
 from samebytes.traffic.cache.blocks import Block, Outline
 from samebytes.traffic.cache.versions import comparable
@@ -12,6 +13,7 @@ from samebytes.traffic.comparing.differences import Difference, differences
 from samebytes.traffic.providers.common.api import HARMLESS, UNKNOWN
 from samebytes.traffic.runs.ignoring import ignored_inside, is_ignored
 from samebytes.traffic.runs.request import Opened, Summary
+from samebytes.traffic.runs.urls import host_of, path_less_model
 
 Notes = dict[str, Any]
 
@@ -22,12 +24,15 @@ class Comparison(NamedTuple):
     notes: Notes
 
 
-def change_between(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Comparison:
+def change_between(
+    old: Opened, new: Opened, ignore: tuple[str, ...], ignore_url: bool
+) -> Comparison:
     was, now = old.request, new.request
-    notes = _beside_the_body(was, now)
+    notes = _beside_the_body(was, now, ignore_url)
+    sent_differently = bool(notes)
     if was.refused or now.refused:
         notes["refused"] = [was.refused, now.refused]
-        unknown = was.refused == now.refused and "url_models" not in notes
+        unknown = was.refused == now.refused and not sent_differently
         return Comparison("unknown" if unknown else "request", None, notes)
     logged, hashed = (was.logged, now.logged), (was.hashed, now.hashed)
     agreements = {ours == theirs for ours, theirs in (logged, hashed) if None not in (ours, theirs)}
@@ -39,20 +44,34 @@ def change_between(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Compari
         same = "ignored" in notes
     if not same:
         return Comparison("request", _changes(old, new, ignore), notes)
-    if "url_models" in notes:
+    if sent_differently:
+        notes.pop("ignored", None)
         return Comparison("request", [], notes)
+    if "ignored" in notes and _all_is_ignored(new, ignore):
+        return Comparison("unknown", None, {"all_ignored": True})
     return _within_one_fingerprint(old, new, ignore, notes)
 
 
-def _beside_the_body(was: Summary, now: Summary) -> Notes:
+def _beside_the_body(was: Summary, now: Summary, ignore_url: bool) -> Notes:
     notes: Notes = {}
-    if was.url and now.url and was.path != now.path:
-        notes["url_path_changed"] = True
+    if was.url and now.url and not ignore_url:
+        hosts = [host_of(was.url), host_of(now.url)]
+        if None not in hosts and hosts[0] != hosts[1]:
+            notes["url_hosts"] = hosts
+        if path_less_model(was.url) != path_less_model(now.url):
+            notes["url_path_changed"] = True
     if was.url_model and now.url_model and was.url_model != now.url_model:
-        notes["url_models"] = [was.url_model, now.url_model]
+        notes |= {"url_models": [was.url_model, now.url_model], "url_path_changed": True}
     if None not in (was.headers, now.headers) and was.headers != now.headers:
         notes["headers_changed"] = True
     return notes
+
+
+def _all_is_ignored(call: Opened, ignore: tuple[str, ...]) -> bool:
+    if call.request.hashed:
+        return leaves_nothing(call.body, ignore)
+    blocks = call.outline.prefix + call.outline.rest if call.outline else []
+    return all(is_ignored(block.pointer, ignore) for block in blocks)
 
 
 def _ignoring(old: Opened, new: Opened, ignore: tuple[str, ...]) -> Notes:
@@ -107,13 +126,31 @@ def _within_one_fingerprint(
     if ours and ours == theirs:
         return Comparison("none", [], notes | {"key_order_checked": True})
     outlines = _like_outlines(old, new)
+    in_bodies = list(_heeded(differences(old.body, new.body), ignore)) if has_bodies else None
+    if in_bodies is None:
+        rounded = list(_heeded(_rounded_blocks(old, new), ignore))
+    else:
+        rounded = [found for found in in_bodies if found.kind == "precision"]
+    if rounded:
+        return Comparison("request", rounded, notes)
     if outlines and (reordered := list(_heeded(_reordered(*outlines, new.body), ignore))):
         return Comparison("key-order", reordered, notes | {"key_order_checked": True})
-    in_bodies = list(_heeded(differences(old.body, new.body), ignore)) if has_bodies else None
-    rounded = [found for found in in_bodies or () if found.kind == "precision"]
     # Without rules for the API, only bodies in one order show that the model saw one order.
-    checked = outlines is not None or in_bodies == rounded
-    return Comparison("none", rounded, notes | {"key_order_checked": checked})
+    checked = outlines is not None or in_bodies == []
+    return Comparison("none", [], notes | {"key_order_checked": checked})
+
+
+def _rounded_blocks(old: Opened, new: Opened) -> Iterator[Difference]:
+    """Blocks keep every digit of an integer, which a fingerprint does not."""
+    if outlines := _of_one_rule(old, new):
+        # The model's block may stand for the URL's path, which is compared apart.
+        was, now = (
+            {(b.slot, b.pointer): b.sorted_digest for b in o.prefix + o.rest if b.level != "model"}
+            for o in outlines
+        )
+        for (slot, pointer), digest in now.items():
+            if was.get((slot, pointer), digest) != digest:
+                yield Difference(pointer, "precision")
 
 
 def _reordered(old: Outline, new: Outline, body: object) -> Iterator[Difference]:

@@ -9,7 +9,6 @@ from samebytes.traffic.logs.reader import Reader
 from samebytes.traffic.providers.common.api import LEVELS
 from samebytes.traffic.runs.ignoring import is_ignored
 from samebytes.traffic.runs.request import Opened, request_of
-from samebytes.traffic.runs.retries import attempt_of
 from samebytes.traffic.runs.shelf import Shelf
 
 # Every two calls of a case are weighed if it has this few left, and else only those nearby.
@@ -22,12 +21,17 @@ def shelve(
 ) -> None:
     for call in calls:
         request = request_of(call, reader, ignore, shelf.keep)
-        shelf.add(side, request, attempt_of(call), call.bad_lines_before)
+        # A program's own retry may render the request again, with a new timestamp in it.
+        blocks = (
+            ignore and not request.heeded and _heeded_blocks(Opened(request, shelf.fetch), ignore)
+        )
+        identity = request.heeded or blocks or request.logged, request.url_model
+        shelf.add(side, request, identity, call)
 
 
 def pair_up(shelf: Shelf, ignore: tuple[str, ...] = ()) -> None:
     """Within each case, by ever weaker evidence."""
-    shelf.drop_one_sided_cases()
+    shelf.number_calls()
     shelf.pair_by(_exact)
     shelf.pair_by(_and_model(lambda call: call.request.fingerprint))
     if ignore:
@@ -44,7 +48,7 @@ def pair_up(shelf: Shelf, ignore: tuple[str, ...] = ()) -> None:
 def _exact(call: Opened) -> object:
     """First, so that calls which share a fingerprint and not a key order keep their own pairs."""
     request = call.request
-    sent = request.fingerprint, request.body_key or request.blocks_key, request.path
+    sent = request.fingerprint, request.body_key or request.blocks_key, request.url
     return (sent, request.headers, request.template_version) if request.fingerprint else None
 
 

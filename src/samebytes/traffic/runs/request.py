@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
 
 from samebytes._fast import fingerprint, fingerprint_json
 from samebytes.files.pointers import without
@@ -17,6 +16,7 @@ from samebytes.traffic.logs.call import Call
 from samebytes.traffic.logs.reader import Reader
 from samebytes.traffic.providers import APIS, api_of, model_in_url
 from samebytes.traffic.runs.ignoring import is_ignored
+from samebytes.traffic.runs.urls import without_secrets
 
 
 class Summary(NamedTuple):
@@ -25,7 +25,7 @@ class Summary(NamedTuple):
     template_version: str | None
     requested_model: str | None
     response_model: str | None
-    url: str | None
+    url: str | None  # without secrets
     url_model: str | None  # unless the model is ignored
     headers: str | None  # a digest of those that shape the prompt, if they are known
     refused: str | None
@@ -44,14 +44,6 @@ class Summary(NamedTuple):
     def is_readable(self) -> bool:
         return (self.logged, self.hashed, self.refused) != (None, None, None)
 
-    @property
-    def path(self) -> str | None:
-        return self.url and urlsplit(self.url).path
-
-    @property
-    def path_less_model(self) -> str | None:
-        return self.path and unquote(self.path).replace(model_in_url(self.url) or "", "")
-
 
 def request_of(
     call: Call, reader: Reader, ignore: tuple[str, ...], shelve: Callable[[bytes], bytes]
@@ -67,6 +59,8 @@ def request_of(
             body_key = shelve(call.body.encode() if is_text else dump(call.body))
         elif call.request_fp is None and call.refused is None:
             reader.reject(call, "the record has neither a request_fp nor the body that was sent")
+        elif call.refused is None and call.fingerprint is None:
+            reader.reject(call, "its request_fp is not a hash; mend what logs it")
     except InputError as error:
         reader.reject_body(call, error.code)
     try:
@@ -85,11 +79,11 @@ def request_of(
         call.template_version,
         call.requested_model,
         call.response_model,
-        call.url,
+        call.url and without_secrets(call.url),
         model_in_url(call.url) if heeds_model else None,
         outline.caching.headers if outline and outline.caching else None,
         call.refused,
-        call.request_fp,
+        call.fingerprint,
         hashed,
         heeded,
         body_key,

@@ -19,14 +19,9 @@ def attempt_of(call: Call) -> Attempt:
     return Attempt(min(max(call.attempt, 0), 2**32), failed, call.status in _REDIRECTS)
 
 
-def repeated(
-    attempt: Attempt, recent: Sequence[tuple[int, Attempt]], same_request: bool, has_case: bool
-) -> int | None:
-    """Which of the recent ones, latest first, it repeats. One that failed is the likeliest."""
+def repeated(attempt: Attempt, recent: Sequence[tuple[int, Attempt]]) -> int | None:
+    """Which of these sendings of the same request, latest first, it repeats."""
     for row, earlier in recent:
-        redirected = same_request and earlier.redirected
-        if redirected or (earlier.number < attempt.number and earlier.failed):
+        if earlier.redirected or (earlier.number < attempt.number and earlier.failed):
             return row
-    if not (same_request or has_case):
-        return None
     return next((row for row, earlier in recent if earlier.number == attempt.number - 1), None)

@@ -6,6 +6,7 @@ and is deleted when it is closed. What came from a log is enciphered there, unde
 only this process has, so no prompt text reaches a disk.
 """
 
+import json
 import marshal
 import os
 import sqlite3
@@ -17,8 +18,9 @@ from itertools import groupby
 from operator import itemgetter
 
 from samebytes.files.problem import Problem
+from samebytes.traffic.logs.call import Call
 from samebytes.traffic.runs.request import Opened, Summary
-from samebytes.traffic.runs.retries import Attempt, repeated
+from samebytes.traffic.runs.retries import Attempt, attempt_of, repeated
 
 _RECENT_ATTEMPTS = 100
 _PIECE_BYTES = 2**20
@@ -27,7 +29,8 @@ _SCHEMA = """
 PRAGMA page_size = 16384; PRAGMA cache_size = -16384; PRAGMA journal_mode = OFF;
 CREATE TABLE bulk (key BLOB UNIQUE, data BLOB);
 CREATE TABLE calls (
-    id INTEGER PRIMARY KEY, side, label, position, overall, sent, attempt, failed, redirected, data
+    id INTEGER PRIMARY KEY, side, run, label, position, bad_lines, sent,
+    attempt, failed, redirected, data
 );
 CREATE TABLE pairs (id INTEGER PRIMARY KEY, partner);
 CREATE TABLE keys (id INTEGER PRIMARY KEY, side, key);
@@ -64,11 +67,9 @@ class Shelf:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         database.executescript(_SCHEMA)
-        self.calls = [0, 0]
         self._database = database
         self._run = database.execute
         self._secret = os.urandom(32)
-        self._without_case = [0, 0]
         self._any_redirect = False
 
     def keep(self, data: bytes) -> bytes:
@@ -77,26 +78,50 @@ class Shelf:
             self._run("INSERT INTO bulk VALUES (?, ?)", (key, self._sealed(data)))
         return key
 
-    def add(self, side: int, request: Summary, attempt: Attempt, bad_lines_before: int) -> None:
+    def add(self, side: int, request: Summary, identity: object, call: Call) -> None:
         """A retry takes the place of the attempt that it repeats."""
         label = _NO_CASE if request.case is None else self._digest(request.case)
-        sent = self._digest(request.logged or request.hashed)
+        sent, attempt = self._digest((identity, call.run)), attempt_of(call)
         columns = (*attempt, self._sealed(marshal.dumps(tuple(request))))
-        if row := self._repeated(side, label, sent, request, attempt):
+        if row := self._repeated(side, label, sent, attempt):
             update = "UPDATE calls SET (attempt, failed, redirected, data) = (?, ?, ?, ?)"
             self._run(f"{update} WHERE id = ?", (*columns, row))
         else:
-            self.calls[side] += 1
-            self._without_case[side] += request.case is None
-            # A bad line keeps its position, so that later calls keep theirs.
-            positions = (n[side] + bad_lines_before for n in (self._without_case, self.calls))
-            insert = "INSERT INTO calls VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-            self._run(insert, (side, label, *positions, sent, *columns))
+            insert = "INSERT INTO calls VALUES (NULL, ?, ?, ?, NULL, ?, ?, ?, ?, ?, ?)"
+            self._run(insert, (side, call.run, label, call.bad_lines_before, sent, *columns))
         self._any_redirect |= attempt.redirected
 
-    def drop_one_sided_cases(self) -> None:
-        if (self.calls[0] == self._without_case[0]) != (self.calls[1] == self._without_case[1]):
-            self._run("UPDATE calls SET label = ?, position = overall", (_NO_CASE,))
+    def count(self, side: int) -> int:
+        [[calls]] = self._run("SELECT count(*) FROM calls WHERE side = ?", (side,))
+        return int(calls)
+
+    def drop_earlier_runs(self, side: int) -> tuple[int, int]:
+        """`record` appends. Gives how many calls were dropped, and how many runs are left."""
+        starts = self._run(
+            "SELECT run, min(id) FROM calls WHERE side = ? AND run NOT NULL GROUP BY 1 ORDER BY 2",
+            (side,),
+        ).fetchall()
+        last_by_command = {run.partition("-")[0]: run for run, _ in starts}
+        before = self.count(side)
+        if starts:
+            self._run(
+                "DELETE FROM calls WHERE side = ? AND "
+                "(id < ? OR run NOT IN (SELECT value FROM json_each(?)))",
+                (side, starts[0][1], json.dumps(list(last_by_command.values()))),
+            )
+        return before - self.count(side), len(last_by_command)
+
+    def number_calls(self) -> None:
+        """Cases count only if both logs have some. A bad line keeps its position."""
+        sides = self._run("SELECT DISTINCT side FROM calls WHERE label != ?", (_NO_CASE,))
+        if len(sides.fetchall()) < 2:
+            self._run("UPDATE calls SET label = ?", (_NO_CASE,))
+        positions = self._run(
+            "SELECT bad_lines + row_number() OVER (PARTITION BY side, label = ? ORDER BY id), id "
+            "FROM calls",
+            (_NO_CASE,),
+        )
+        self._database.executemany("UPDATE calls SET position = ? WHERE id = ?", positions)
 
     def pair_by(self, key_of: Callable[[Opened], object], only_if_alone: bool = False) -> None:
         """Pairs the unpaired calls of a case that have equal keys, other than None."""
@@ -140,33 +165,23 @@ class Shelf:
 
     def count_pairs(self) -> int:
         [[paired]] = self._run("SELECT count(*) FROM pairs")
-        return sum(self.calls) - int(paired) // 2
+        return self.count(0) + self.count(1) - int(paired) // 2
 
-    def _repeated(
-        self, side: int, label: bytes, sent: bytes, request: Summary, attempt: Attempt
-    ) -> int | None:
+    def _repeated(self, side: int, label: bytes, sent: bytes, attempt: Attempt) -> int | None:
         if attempt.number <= 1 and not self._any_redirect:
             return None
-        # A program's own retry may render the request again, with a new timestamp in it.
-        for columns, values, same_request in (
-            ("side, label, sent", (side, label, sent), request.fingerprint is not None),
-            ("side, label", (side, label), False),
-        ):
-            self._run(f"CREATE INDEX IF NOT EXISTS [{columns}] ON calls ({columns})")
-            rows = self._run(
-                f"SELECT id, attempt, failed, redirected FROM calls WHERE ({columns}) = "
-                f"({', '.join('?' * len(values))}) ORDER BY id DESC LIMIT {_RECENT_ATTEMPTS}",
-                values,
-            )
-            recent = [(row, Attempt(*rest)) for row, *rest in rows]
-            if row := repeated(attempt, recent, same_request, request.case is not None):
-                return row
-        return None
+        self._run("CREATE INDEX IF NOT EXISTS requests ON calls (side, label, sent)")
+        rows = self._run(
+            "SELECT id, attempt, failed, redirected FROM calls WHERE (side, label, sent) = "
+            f"(?, ?, ?) ORDER BY id DESC LIMIT {_RECENT_ATTEMPTS}",
+            (side, label, sent),
+        )
+        return repeated(attempt, [(row, Attempt(*rest)) for row, *rest in rows])
 
     def _opened(self, data: bytes) -> Opened:
-        return Opened(Summary(*marshal.loads(self._unsealed(data))), self._fetch)
+        return Opened(Summary(*marshal.loads(self._unsealed(data))), self.fetch)
 
-    def _fetch(self, key: bytes) -> bytes:
+    def fetch(self, key: bytes) -> bytes:
         [[data]] = self._run("SELECT data FROM bulk WHERE key = ?", (key,))
         return self._unsealed(data)
 
