@@ -337,8 +337,8 @@ def test_a_change_that_the_rules_do_not_know_is_mentioned(logged):
     ],
 )
 def test_an_api_with_no_rules_is_unknown(entry):
-    row = second_row(entry, entry)
-    assert (row["verdict"], row["reason"]) == ("unknown", "no-rules")
+    done = command("cache", "--jsonl", "-", stdin=lines([entry]))
+    assert (done.status, done.verdicts, done.rows[0]["reason"]) == (2, ["unknown"], "no-rules")
 
 
 def test_the_url_or_the_flag_tells_the_api():

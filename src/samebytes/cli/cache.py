@@ -93,7 +93,25 @@ def cache(
             " use `samebytes record` or the Recorder"
         )
     has_failing_cause = any(cause in fail_on or "any" in fail_on for cause in totals.causes)
-    finish(reader, watch.verdicts["broke"] > 0 or has_failing_cause)
+    has_failed = watch.verdicts["broke"] > 0 or has_failing_cause
+    if not has_failed and not reader.complaints:
+        _refuse_an_empty_pass(watch, fail_on)
+    finish(reader, has_failed)
+
+
+def _refuse_an_empty_pass(watch: CacheWatch, fail_on: tuple[str, ...]) -> None:
+    if watch.verdicts["unknown"] == watch.verdicts.total():
+        raise Problem("nothing was judged: every call is unknown")
+    if fail_on and not watch.checked:
+        raise Problem("nothing was judged: no call could be compared with an earlier one")
+    for cause in fail_on:
+        if cause != "any" and cause not in watch.checked:
+            raise Problem(f"{cause} was not judged: the log lacks the calls' {CAUSES[cause].needs}")
+    if watch.out_of_order and {"expired", "any"} & set(fail_on):
+        raise Problem(
+            f"expired was not judged: call {watch.out_of_order} was sent before calls that stand"
+            " far ahead of it; give the files oldest first, or sort the log by time"
+        )
 
 
 def _lines(row: Row) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Whether a call read what the call before it left in the cache, and if not, why."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from samebytes.traffic.providers.common.cutters import ITEM, REPLY
 class MissCause(NamedTuple):
     meaning: str
     mend: str
+    needs: str | None = None  # what the log must say of both calls
 
 
 CAUSES = {
@@ -45,14 +46,17 @@ CAUSES = {
     "expired": MissCause(
         "more than the entry's lifetime passed",
         "Ask for a longer lifetime, or send the next call sooner.",
+        needs="time",
     ),
     "header-changed": MissCause(
         "a header that shapes the prompt differs",
         "Send the same beta headers with every call of a conversation.",
+        needs="headers",
     ),
     "other-host": MissCause(
         "the two calls went to different hosts",
         "Keep each conversation on one host.",
+        needs="host",
     ),
 }
 _OF_AN_ENTRY = ("beyond-look-back", "expired", "header-changed", "other-host")
@@ -113,6 +117,19 @@ class Sequel:
         is_lost = causes or (outcome and self._is_long_enough)
         lost = max(round(wanted - read), 0) if is_lost else 0
         return CacheUse("partial" if cached else outcome, causes, contradicted, lost)
+
+    def checkable(self, use: CacheUse) -> Iterable[str]:
+        """The causes that the log says enough of these two calls to find or to rule out."""
+        if self.verdict == "unknown":
+            return ()
+        if use.outcome == "hit":
+            return CAUSES
+        calls = self.call, self.earlier
+        return (
+            name
+            for name, cause in CAUSES.items()
+            if not cause.needs or all(getattr(call, cause.needs) is not None for call in calls)
+        )
 
     @cached_property
     def _common(self) -> float:

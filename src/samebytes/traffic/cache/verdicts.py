@@ -1,5 +1,6 @@
 """Where each call left the prompt prefix of the calls before it, and what came of that."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -18,6 +19,7 @@ from samebytes.traffic.cache.entries import Entries
 from samebytes.traffic.cache.logged_blocks import BadBlocks, outline_of
 from samebytes.traffic.cache.losses import Totals
 from samebytes.traffic.cache.pairing import Earlier, Keys, Memory
+from samebytes.traffic.cache.time_order import in_time_order
 from samebytes.traffic.cache.versions import API_BY_RULES, comparable
 from samebytes.traffic.comparing.differences import Difference
 from samebytes.traffic.exact_json import decode
@@ -36,6 +38,8 @@ class CacheWatch:
         self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
         self.totals = Totals()
         self.readable = 0  # calls that had a body or blocks
+        self.checked: set[str] = set()  # the causes that some call could have shown
+        self.out_of_order: int | None = None  # a call that came too late to be put in its place
         self._reader = reader
         self._api = api
         self._consecutive = consecutive
@@ -44,7 +48,7 @@ class CacheWatch:
         self._entries = Entries()
 
     def rows(self, calls: Iterable[Call]) -> Iterator[Row]:
-        for call in calls:
+        for call in in_time_order(calls):
             row: Row = dict.fromkeys(("call", "against", "verdict", "level", "pointer", "kind"))
             tokens = counts_in(call.usage)
             judgement, use = self._judge(call, tokens)
@@ -89,6 +93,8 @@ class CacheWatch:
         judged = (
             self._compare(sent, keys, body, earlier) if earlier else ({"verdict": "first"}, None)
         )
+        if earlier and earlier.by != "prefix" and (earlier.call.time or 0) > (time or math.inf):
+            self.out_of_order = self.out_of_order or call.number
         self._memory.remember(call.number, sent, keys, session)
         if not sent.failed:
             self._entries.leave(sent, keys.leading)
@@ -130,7 +136,9 @@ class CacheWatch:
             not call.needs_markers and shared > 1 and self._memory.calls_sharing(keys, shared) > 1
         )
         readable = partial(self._entries.longest_for, call, keys.leading)
-        return row, sequel.explained(readable, others_share)
+        use = sequel.explained(readable, others_share)
+        self.checked.update(sequel.checkable(use))
+        return row, use
 
     def _detail(self, broken: Break, text_of: TextOf, body: object) -> Difference:
         whole = Difference(broken.block.pointer, broken.kind)
