@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from .samples import chat, user
+from .samples import assistant, chat, user
 from .test_cache_causes import HI, HI_MARKED, YES, cache, gpt, sonnet
 
 START = datetime(2026, 5, 1, 9, tzinfo=UTC)
@@ -102,3 +102,14 @@ def test_a_gate_that_judged_nothing_is_no_pass(log, cause, message):
 def test_hits_need_no_times():
     log = [sonnet(HI_MARKED), sonnet(HI_MARKED, read=4000, wrote=0)]
     assert cache(log, "--fail-on", "expired").status == 0
+
+
+def test_a_name_inside_a_tool_s_input_is_shown_only_on_request():
+    def call(balance):
+        use = {"type": "tool_use", "id": "1", "name": "f", "input": {"ann@example.org": balance}}
+        return sonnet(HI, assistant([use]), HI_MARKED)
+
+    log = [call(1), call(2)]
+    for form in ([], ["--json"], ["--jsonl"]):
+        assert "ann@" not in cache(log, *form).out
+        assert "ann@" in cache(log, *form, "--show-text").out
