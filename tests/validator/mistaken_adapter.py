@@ -73,6 +73,7 @@ MISTAKES = {
     "cached-by-length": cached_by_length,
     "fixed-buffer": fixed_buffer,
     "dies-when-large": dies_when_large,
+    "refuses-when-large": refusing(lambda value: len(json.dumps(value)) > 2**20),
     "numeric-order": numeric_order,
 }
 

@@ -216,9 +216,3 @@ def test_a_folder_with_no_vectors_is_named(tmp_path):
     done = run("check", "--reference", "--vectors", tmp_path)
     assert done.returncode == 2
     assert "has no vectors" in done.stderr
-
-
-@pytest.mark.parametrize(("more", "warned"), [([], True), (["--only", FLOAT], False)])
-def test_a_pass_on_refusals_alone_comes_with_a_warning(more, warned):
-    done = run("check", "--reference", "--only", "refusals", *more)
-    assert (done.returncode, "only refusals" in done.stderr) == (0, warned)

@@ -48,7 +48,11 @@ def test_junit_fails_what_the_exit_status_fails(reports):
     musts = [f"{f['id']} fingerprint" for f in failures(report) if f["level"] == "must"]
     assert failed == musts != []
     assert int(root.get("tests")) == len(report["results"])
-    assert int(root.get("skipped")) == len(failures(report)) - len(musts) > 0
+    assert (
+        sum(int(suite.get("skipped")) for suite in root) == len(failures(report)) - len(musts) > 0
+    )
+    assert set(root.attrib) == {"name", "time", "tests", "failures", "errors"}  # junit-10.xsd
+    assert all(float(element.get("time")) >= 0 for element in (*root, *root.iter("testcase")))
 
 
 def test_an_adapters_text_stays_text(reports):

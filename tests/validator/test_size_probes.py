@@ -10,10 +10,17 @@ def test_a_mistake_that_only_size_shows_costs_the_claim():
 
 
 def test_no_answer_is_no_failure_and_the_report_says_how_far_it_got():
-    done = run("check", "--op", "fingerprint", *mistaken("dies-when-large"))
+    done = run("check", "--op", "fingerprint", "--skip", "*-8-mib", *mistaken("refuses-when-large"))
     *_, probes, claim = done.stdout.splitlines()
     assert (done.returncode, claim.startswith("conforms")) == (0, True)
-    assert "KiB; no answer at 2.0 MiB (crash)" in probes
+    assert "KiB; no answer at 2.0 MiB (refused)" in probes
+
+
+def test_a_crash_is_no_refusal():
+    done = run("check", "--op", "fingerprint", "--skip", "*-8-mib", *mistaken("dies-when-large"))
+    *_, probes, claim = done.stdout.splitlines()
+    assert (done.returncode, claim) == (1, "No claim of conformance: a size probe fails.")
+    assert probes.endswith("KiB; crash at 2.0 MiB.")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,12 @@ from samebytes.cli.suite_options import only_option, skip_option, vectors_option
 from samebytes.cli.target_options import TargetCommand, open_target, target_options
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label
+from samebytes.files.writing import refuse_input_as_output, same_file, write_file
 from samebytes.suite.load import load_suite
-from samebytes.validator.check import Selection, only_refusals
+from samebytes.validator.check import Selection
 from samebytes.validator.check import check as run_check
 from samebytes.validator.known_failures import read_known_failures
-from samebytes.validator.reports.document import Report
+from samebytes.validator.reports.document import Report, is_report
 from samebytes.validator.reports.junit import as_junit
 from samebytes.validator.reports.markdown import as_markdown
 from samebytes.validator.reports.text import as_text
@@ -79,15 +81,21 @@ def check(
     for path in report_paths:
         if path.suffix.lower() not in _FORMATS:
             raise Problem(f"the name of a report ends in {', '.join(_FORMATS)}, not {label(path)}")
-    entries = read_known_failures(known_failures) if known_failures else []
-    suite = load_suite(vectors)
-    warn_of_idle_skips(suite, skip)
+    files = [known_failures, *map(target_arguments.get, ("answers", "envelope", "within"))]
+    for path in report_paths:
+        refuse_input_as_output(path, [*files, *target_arguments["command"]])
+        if path.suffix == ".json" and not is_report(path):
+            refuse_input_as_output(path, vectors.glob("*.json"))
     is_filter = target_arguments["raw"] and target_arguments["command"]
-    if jobs > 1 and not is_filter:
-        raise click.UsageError("--jobs goes with --raw and a command.")
-    selection, started = Selection(only, skip, ops, strict, entries), time.monotonic()
-    with open_target(**target_arguments) as (target, conditions), progress("check", 1) as done:
-        report = run_check(target, suite, selection, conditions, done, jobs)
+    with _removed_on_failure(report_paths):
+        if jobs > 1 and not is_filter:
+            raise click.UsageError("--jobs goes with --raw and a command.")
+        entries = read_known_failures(known_failures) if known_failures else []
+        suite = load_suite(vectors)
+        warn_of_idle_skips(suite, skip)
+        selection, started = Selection(only, skip, ops, strict, entries), time.monotonic()
+        with open_target(**target_arguments) as (target, conditions), progress("check", 1) as done:
+            report = run_check(target, suite, selection, conditions, done, jobs)
     cores = os.cpu_count() or 1
     if is_filter and jobs == 1 < cores and time.monotonic() - started > _SLOW_SECONDS:
         complain(f"if copies of the command can run at once, --jobs {cores} would be quicker")
@@ -96,12 +104,23 @@ def check(
     try:
         for path in report_paths:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(_FORMATS[path.suffix.lower()](report).encode())
+            write_file(path, _FORMATS[path.suffix.lower()](report).encode())
     finally:
         if as_json:
             print_json(report)
         else:
             print(as_text(report, verbose), end="")
-    if report["ok"] and only_refusals(suite, report):
-        complain("only refusals were tried, and a target that accepts nothing passes those too")
     sys.exit(0 if report["ok"] else 1)
+
+
+@contextmanager
+def _removed_on_failure(report_paths: Sequence[Path]) -> Iterator[None]:
+    """An earlier run's report would be taken for this one's."""
+    try:
+        yield
+    except BaseException:
+        for path in report_paths:
+            if path.is_file() and not (same_file(path, 1) or same_file(path, 2)):
+                with suppress(OSError):
+                    path.resolve().unlink()
+        raise

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import json_option
-from samebytes.files.problem import Problem
-from samebytes.validator.reports.document import read_report
+from samebytes.files.writing import write_file
+from samebytes.validator.reports.document import is_report, read_report
 from samebytes.validator.reports.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
 
 _FORMATS: dict[str, Callable[[Matrix], str]] = {
@@ -37,19 +37,12 @@ def matrix(reports: tuple[str, ...], form: str | None, output: Path | None, as_j
     Example:
       samebytes matrix go.json node.json --output matrix.html
     """
-    if output and _is_report(output):
+    if output and is_report(output):
         raise click.UsageError("--output would overwrite a report of `samebytes check`.")
     suggested = _SUFFIXES.get(output.suffix.lower()) if output else None
     render = _FORMATS["json" if as_json else form or suggested or "text"]
     text = render(matrix_of([read_report(path) for path in reports]))
     if output:
-        output.write_bytes(text.encode())
+        write_file(output, text.encode())
     else:
         print(text, end="")
-
-
-def _is_report(path: Path) -> bool:
-    try:
-        return path.is_file() and bool(read_report(str(path.absolute())))
-    except Problem:
-        return False

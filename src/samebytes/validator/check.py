@@ -9,7 +9,7 @@ from samebytes.files.printable import visible
 from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED
-from samebytes.suite.load import Suite
+from samebytes.suite.load import Suite, load_suite
 from samebytes.suite.select import Case, cases_of, selected, selected_probes
 from samebytes.validator.conditions import Conditions
 from samebytes.validator.known_failures import Entry, stale_entries
@@ -18,7 +18,7 @@ from samebytes.validator.reports.document import Report, Result, findings_of, re
 from samebytes.validator.size_probes import probe_trials
 from samebytes.validator.targets.target import NOT_ASKED, GaveUp, Target, chosen_ops
 from samebytes.validator.trials import Examiner, Trial
-from samebytes.validator.verdicts import PASS
+from samebytes.validator.verdicts import FAILS_A_PROBE, PASS
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def check(
 
     results = [result_of(c.vector, t, target.secrets) for c, t in zip(cases, trials, strict=True)]
     probe_results = [result for _, result in probed]
-    wrong_probes = [pair for pair in probed if pair[0].verdict == "wrong-output"]
+    wrong_probes = [pair for pair in probed if pair[0].verdict in FAILS_A_PROBE]
     failures = [pair for pair in zip(trials, results, strict=True) if pair[0].failed]
     failures += wrong_probes
     _excuse(failures, selection.known_failures, examiner)
@@ -73,6 +73,9 @@ def check(
     unexcused = [
         r for _, r in failures if (selection.strict or r["level"] == "must") and not r["known"]
     ]
+    if not (unexcused or problems):
+        every = [*zip(trials, results, strict=True), *probed]
+        problems = _why_nothing_is_shown(examiner, every)
     conforms = (
         suite.unverified is None
         and not (wrong_probes or conditions.qualifications())
@@ -97,10 +100,34 @@ def check(
     }
 
 
-def only_refusals(suite: Suite, report: Report) -> bool:
-    """Whether a target that refuses everything would have passed every vector of the run."""
-    valid = {c.vector["id"] for c in cases_of(suite, OPERATIONS) if c.expected is not REFUSED}
-    return valid.isdisjoint(result["id"] for result in report["results"]) and not report["probes"]
+def _why_nothing_is_shown(examiner: Examiner, judged: list[tuple[Trial, Result]]) -> list[str]:
+    """A run in which no must vector fails may still prove nothing."""
+    if all(trial.failed and not result.get("known") for trial, result in judged):
+        return ["Nothing passed, so the run shows nothing."]
+    trials = [trial for trial, _ in judged]
+    answered = {trial.op for trial in trials if _is_valid_and_answered(trial)}
+    # A script that cannot start ends as a refusal does.
+    doubtful = {trial.op for trial in trials if trial.reply.outcome is REFUSED or not answered}
+    return [
+        f"It answered no valid input to {op}, so the run shows nothing: {why}"
+        for op in sorted(doubtful - answered)
+        if (why := _why_unanswered(examiner, op))
+    ]
+
+
+def _is_valid_and_answered(trial: Trial) -> bool:
+    return not trial.reply.failure and REFUSED not in (trial.expected, trial.reply.outcome)
+
+
+def _why_unanswered(examiner: Examiner, op: str) -> str | None:
+    """Ask one valid vector, which need not be among those selected."""
+    case = next(case for case in cases_of(load_suite(), [op]) if case.expected is not REFUSED)
+    try:
+        trial = examiner.attempt(request_id(case.vector["id"], op), op, case.input)
+    except GaveUp as gave_up:
+        return for_display(str(gave_up), examiner.target.secrets)
+    why = f"{case.vector['id']} is {trial.verdict} ({trial.reply.detail})"
+    return None if _is_valid_and_answered(trial) else for_display(why, examiner.target.secrets)
 
 
 def _ask_all(

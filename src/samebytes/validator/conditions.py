@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from itertools import accumulate, combinations
 from typing import Any
 
-from samebytes._fast import canonicalize, canonicalize_json
 from samebytes.files.pointers import without
-from samebytes.reference.canonical import fingerprint_of
+from samebytes.files.problem import Problem
+from samebytes.reference.canonical import canonicalize
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
-from samebytes.reference.outcome import REFUSED
 from samebytes.reference.parse import parse
 from samebytes.validator.templates import filled
 
@@ -31,6 +30,12 @@ class Conditions:
     digest: str | None = None
     ignore: tuple[str, ...] = ()
     accept: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        if self.subject(b'{"any":1}') == self.subject(b'{"any":2}'):
+            raise Problem("--ignore leaves out the whole input, so nothing would be checked")
+        if not self.can_stand(b"[[]]"):
+            raise Problem(f"{self.within_name} is nested too deep for any input to stand in it")
 
     def qualifications(self) -> list[str]:
         """Those that rule out the claim of conformance, as options."""
@@ -92,20 +97,9 @@ class Conditions:
         return ()
 
 
-def expected_of(op: str, subject: Input) -> Any:
-    """The reference's outcome, by the quick route where there is one."""
-    try:
-        if not isinstance(subject, bytes):
-            return OPERATIONS[op](subject)
-        canonical = canonicalize_json(subject)
-    except InputError:
-        return REFUSED
-    return canonical if op == "canonicalize" else fingerprint_of(canonical)
-
-
 def refusal_of(op: str, subject: Input) -> str | None:
     try:
-        canonicalize_json(subject) if isinstance(subject, bytes) else OPERATIONS[op](subject)
+        OPERATIONS[op](subject)
     except InputError as error:
         return error.code
     return None

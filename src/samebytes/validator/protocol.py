@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
-from samebytes._fast import canonicalize
 from samebytes.files.printable import clip, visible
+from samebytes.reference.canonical import canonicalize
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED

@@ -1,4 +1,4 @@
-"""Running the size probes (spec/probes.md). Only a wrong answer fails one."""
+"""Running the size probes (spec/probes.md)."""
 
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor

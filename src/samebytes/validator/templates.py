@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from samebytes._fast import canonicalize_json
 from samebytes.files.problem import Problem
 from samebytes.files.reading import explained, label, read_text
+from samebytes.reference.canonical import canonicalize_json
 from samebytes.reference.errors import InputError
 
 _PLACE = '"$INPUT"'

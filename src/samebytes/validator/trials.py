@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from samebytes.reference.operations import Input
-from samebytes.reference.outcome import REFUSED
-from samebytes.validator.conditions import Conditions, expected_of, refusal_of
+from samebytes.reference.outcome import REFUSED, right_outcome
+from samebytes.validator.conditions import Conditions, refusal_of
 from samebytes.validator.protocol import Reply
 from samebytes.validator.targets.target import Target, patiently
 from samebytes.validator.verdicts import PASS, verdict_of
@@ -64,7 +64,7 @@ class Examiner:
     def judged(self, op: str, given: Input, reply: Reply, expected: Any = _UNKNOWN) -> Trial:
         subject = self.conditions.subject(given)
         if expected is _UNKNOWN or subject is not given:
-            expected = expected_of(op, subject)
+            expected = right_outcome(op, subject)
         if op == "fingerprint":
             reply = reply._replace(outcome=self.conditions.respelled(reply.outcome))
         return Trial(op, given, subject, expected, reply, verdict_of(reply, expected))

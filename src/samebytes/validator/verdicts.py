@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from samebytes._fast import canonicalize
+from samebytes.reference.canonical import canonicalize
 from samebytes.reference.outcome import REFUSED
 from samebytes.validator.protocol import Reply
 
 PASS = "pass"
 WRONG_ANSWERS = ("wrong-output", "refused-valid", "accepted-invalid")
+FAILS_A_PROBE = ("wrong-output", "crash", "error")  # CONF-4
 
 
 def verdict_of(reply: Reply, expected: Any) -> str:

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from samebytes.faults.diagnosis.reading_back import Reading, read_back, recognised
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import Input
-from samebytes.reference.outcome import REFUSED
-from samebytes.validator.conditions import expected_of
+from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.validator.inquiry import Inquiry
 from samebytes.validator.trials import Trial
 
@@ -48,7 +47,7 @@ class Witness:
         )
         text = _UNUSUAL_CHARACTERS.sub("?", text)
         text = re.sub(r"[0-9a-f]{64}|-?\d[\d.eE+-]*", "0", text)
-        right = expected_of("canonicalize", trial.subject) if self.wrote else None
+        right = right_outcome("canonicalize", trial.subject) if self.wrote else None
         if (
             self.wrote
             and isinstance(right, bytes)
@@ -186,7 +185,7 @@ class _Witnessing:
         """The answer may be the right one to another question, whose text is then known."""
         for other in self.inquiry.trials.values():
             if other.op == trial.op and other.expected == trial.reply.outcome:
-                return Reading(expected_of("canonicalize", other.subject), "")
+                return Reading(right_outcome("canonicalize", other.subject), "")
         return None
 
     def _pair(self, trial: Trial) -> Witness | None:
@@ -196,7 +195,7 @@ class _Witnessing:
         for other in self.inquiry.trials.values():
             if other.reply == trial.reply and other.expected not in (trial.expected, REFUSED):
                 return Witness("collision", trial, other=other.input)
-        plain = self.inquiry.ask(trial.op, expected_of("canonicalize", trial.input))
+        plain = self.inquiry.ask(trial.op, right_outcome("canonicalize", trial.input))
         if plain and plain.expected == trial.expected and _is_split(trial, plain):
             return Witness("split", trial, other=plain.input)
         return None

@@ -1,17 +1,16 @@
 """Running a user's command as a shell would, and leaving none of its processes behind."""
 
-import os
-import shutil
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import IO
 
+from samebytes.files import processes
 from samebytes.files.problem import Problem
+from samebytes.files.processes import Process
 
 _STOPPING = [
     getattr(signal, name)
@@ -21,6 +20,7 @@ _STOPPING = [
 POLL_SECONDS = 0.02
 _GRACE_SECONDS = 5
 _LEFTOVER_GRACE_SECONDS = 0.5
+_BACKGROUND_SECONDS = 10
 _MAX_LINE_BYTES = 128 * 2**20
 
 
@@ -49,48 +49,43 @@ def run_program(
 ) -> int:
     """Its exit status, as a shell gives it. The first of `signals` is passed on; a second kills."""
     pipe = subprocess.PIPE if on_output else None
-    try:
-        process = subprocess.Popen(
-            # Looked up here so that Windows finds npm.cmd for npm.
-            [shutil.which(command[0]) or command[0], *command[1:]],
-            env=environment,
-            stdout=pipe,
-            stderr=pipe,
-            start_new_session=True,
-        )
-    except OSError as error:
-        advice = "; give each word apart, since no shell is used" if " " in command[0] else ""
-        raise Problem(f"cannot start {command[0]}: {error.strerror}{advice}") from None
+    process = processes.start(command, env=environment, stdout=pipe, stderr=pipe)
     with _lines_passed(process, on_output) as failures:
         try:
             _wait(lambda: bool(signals or failures) or process.poll() is not None)
+            if process.returncode == 0:
+                _wait_for_background_jobs(process, signals)
         finally:
             _end(process, signals)
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
 
 
-def _end(process: subprocess.Popen[bytes], signals: list[int]) -> None:
-    if sys.platform == "win32":  # Ctrl-C has reached every process of the console
+def _wait_for_background_jobs(process: Process, signals: list[int]) -> None:
+    """A job that is ended might have made more calls, so the run cannot pass."""
+
+    def is_over() -> bool:
+        return bool(signals) or not processes.is_any_running(process)
+
+    _wait(is_over, _BACKGROUND_SECONDS)
+    if not is_over():
+        raise Problem(
+            f"a background job was still running {_BACKGROUND_SECONDS} s after the command, and "
+            "was ended, so calls may be missing; have the command wait for it or stop it"
+        )
+
+
+def _end(process: Process, signals: list[int]) -> None:
+    if process.poll() is None:
+        processes.signal_all(process, signals[0] if signals else signal.SIGTERM)
         _wait(lambda: len(signals) > 1 or process.poll() is not None, _GRACE_SECONDS)
-        if process.poll() is None:
-            tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-            subprocess.run(tree, capture_output=True, check=False)
-    else:
 
-        def reach_group(number: int) -> bool:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, number)
-                return True
-            return False
+    def is_over() -> bool:
+        return len(signals) > 1 or not processes.is_any_running(process)
 
-        if process.poll() is None:
-            reach_group(signals[0] if signals else signal.SIGTERM)
-            _wait(lambda: len(signals) > 1 or process.poll() is not None, _GRACE_SECONDS)
-        # What is left may be a logger that is still writing, or a server that never ends.
-        for number in (signal.SIGTERM, signal.SIGKILL):
-            _wait(lambda: len(signals) > 1 or not reach_group(0), _LEFTOVER_GRACE_SECONDS)
-            reach_group(number)
-    process.wait()
+    _wait(is_over, _LEFTOVER_GRACE_SECONDS)  # a logger may still be writing
+    processes.signal_all(process, signal.SIGTERM)
+    _wait(is_over, _LEFTOVER_GRACE_SECONDS)
+    processes.end(process)
 
 
 def _wait(is_over: Callable[[], bool], seconds: float = float("inf")) -> None:
@@ -101,7 +96,7 @@ def _wait(is_over: Callable[[], bool], seconds: float = float("inf")) -> None:
 
 @contextmanager
 def _lines_passed(
-    process: subprocess.Popen[bytes], on_output: Callable[[bytes], None] | None
+    process: Process, on_output: Callable[[bytes], None] | None
 ) -> Iterator[list[Exception]]:
     """Each stream has a pipe of its own: in a shared one, their lines would cut into each other."""
     failures: list[Exception] = []

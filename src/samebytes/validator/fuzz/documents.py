@@ -16,5 +16,4 @@ def fuzz_documents(
     for op in cycle(ops):
         if budget.used() >= 1:
             break
-        budget.spend(1)
-        findings.try_out(op, next(sources[op]))
+        findings.try_out(op, next(sources[op]), inputs=1)

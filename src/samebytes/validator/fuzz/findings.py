@@ -50,10 +50,11 @@ class Findings:
         self._causes: Causes = {}
         self._believed: Names = frozenset()
 
-    def try_out(self, op: str, given: Input) -> None:
+    def try_out(self, op: str, given: Input, inputs: int) -> None:
         """Keep it, shrunk, if the findings so far do not account for what the target answers."""
         if not self._examiner.conditions.can_stand(given):
             return
+        self._budget.spend(inputs)
         trial = self._attempt(op, given)
         if trial.failed and self._examiner.excuse(trial):
             self.excused += 1

@@ -14,8 +14,7 @@ def fuzz_numbers(findings: Findings, op: str, seed: int, budget: Budget) -> None
     random = Random(seed)
     while budget.used() < 1:
         batch = [_number(random) for _ in range(min(_BATCH, int(budget.inputs) - budget.tried))]
-        budget.spend(len(batch))
-        findings.try_out(op, f"[{','.join(batch)}]".encode())
+        findings.try_out(op, f"[{','.join(batch)}]".encode(), inputs=len(batch))
 
 
 def _number(random: Random) -> str:

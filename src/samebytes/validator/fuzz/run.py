@@ -39,6 +39,8 @@ def fuzz(
             fuzz_documents(findings, ops, strict, seed, budget)
     except GaveUp as gave_up:
         problems.append(for_display(f"Gave up on the implementation: {gave_up}", target.secrets))
+    if not budget.tried:
+        raise Problem("no input was tried, so the run shows nothing; give more --seconds")
     found = findings.report()
     return {
         "format": 1,

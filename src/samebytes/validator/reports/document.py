@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 from samebytes.files.printable import visible
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label, read_json
-from samebytes.reference.outcome import REFUSED
+from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.suite.load import Vector
 from samebytes.suite.schemas import schema_violation
-from samebytes.validator.conditions import Conditions, expected_of
+from samebytes.validator.conditions import Conditions
 from samebytes.validator.protocol import for_display
 from samebytes.validator.reports.excerpts import shown_input, shown_outputs
 from samebytes.validator.reports.witness_notes import note_of
@@ -44,7 +45,7 @@ def result_of(vector: Vector, trial: Trial, secrets: Sequence[str]) -> Result:
         **shown_outputs(trial.expected, trial.reply, secrets),
     }
     if trial.op == "fingerprint" and trial.expected is not REFUSED and "expect" in vector:
-        result["canonical"] = shown_input(expected_of("canonicalize", trial.subject))
+        result["canonical"] = shown_input(right_outcome("canonicalize", trial.subject))
     if trial.reply.detail:
         result["detail"] = for_display(trial.reply.detail, secrets)
     return result
@@ -113,6 +114,13 @@ def read_report(path: str) -> Report:
     if violation := schema_violation(report, "report"):
         raise Problem(f"{label(path)} is not a JSON report of `samebytes check`: {violation}")
     return dict(_made_visible(report))
+
+
+def is_report(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(read_report(str(path.absolute())))
+    except Problem:
+        return False
 
 
 def _made_visible(value: Any) -> Any:

@@ -30,6 +30,9 @@ def as_junit(report: Report) -> str:
     for element in (root, *root):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(len(list(element.iter(tag)))))
+    del root.attrib["skipped"]  # Jenkins's junit-10.xsd allows it only on a suite
+    for element in (root, *root, *root.iter("testcase")):
+        element.set("time", "0")  # some readers show NaN without one
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 

@@ -5,13 +5,13 @@ Counts are of vectors. A vector fails if it fails under any operation.
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from samebytes.files.printable import count
 from samebytes.suite.select import group_of
 from samebytes.validator.reports.document import Report, Result
-from samebytes.validator.verdicts import PASS, WRONG_ANSWERS
+from samebytes.validator.verdicts import FAILS_A_PROBE, PASS, WRONG_ANSWERS
 
 UNEXPLAINED = "unexplained"
 WITNESSED = "witnessed"
@@ -58,7 +58,7 @@ def tally(results: Iterable[Result]) -> Tally:
 
 def by_group(report: Report) -> dict[str, list[Result]]:
     groups = defaultdict(list)
-    answered = [p for p in report.get("probes", ()) if p["verdict"] in (PASS, "wrong-output")]
+    answered = [p for p in report.get("probes", ()) if p["verdict"] in (PASS, *FAILS_A_PROBE)]
     for result in (*report["results"], *answered):
         groups[group_of(result["id"])].append(result)
     return dict(groups)
@@ -92,7 +92,7 @@ def fixes_for(report: Report, cause: Cause, every: bool = False) -> list[str]:
 
 
 def wrong_probes(report: Report) -> list[Result]:
-    return [probe for probe in report.get("probes", ()) if probe["verdict"] == "wrong-output"]
+    return [probe for probe in report.get("probes", ()) if probe["verdict"] in FAILS_A_PROBE]
 
 
 def judged(report: Report) -> list[Result]:
@@ -127,20 +127,17 @@ def closing_lines(report: Report) -> list[str]:
 
 
 def _probes_line(probes: list[Result]) -> str:
-    def least(verdicts: Callable[[str], bool]) -> Result | None:
-        return min((p for p in probes if verdicts(p["verdict"])), key=_bytes, default=None)
+    def least(verdicts: tuple[str, ...]) -> Result | None:
+        return min((p for p in probes if p["verdict"] in verdicts), key=_bytes, default=None)
 
     if not probes:
         return "Size probes: not run."
-    wrong, unanswered = (
-        least("wrong-output".__eq__),
-        least(lambda v: v not in (PASS, "wrong-output")),
-    )
+    wrong, unanswered = least(FAILS_A_PROBE), least(("refused-valid", "timeout"))
     limit = min((probe["bytes"] for probe in (wrong, unanswered) if probe), default=math.inf)
     right = max((probe["bytes"] for probe in probes if probe["bytes"] < limit), default=0)
     parts = [f"right up to {_size(right)}"] if right else []
     if wrong:
-        parts.append(f"wrong at {_size(wrong['bytes'])}")
+        parts.append(f"{wrong['verdict'].removesuffix('-output')} at {_size(wrong['bytes'])}")
     if unanswered:
         how = unanswered["verdict"].removesuffix("-valid")
         parts.append(f"no answer at {_size(unanswered['bytes'])} ({how}), which is no failure")

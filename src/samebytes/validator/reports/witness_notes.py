@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from samebytes.files.printable import clip, count, visible
-from samebytes.reference.outcome import REFUSED
-from samebytes.validator.conditions import Conditions, expected_of
+from samebytes.reference.outcome import REFUSED, right_outcome
+from samebytes.validator.conditions import Conditions
 from samebytes.validator.protocol import for_display, hidden
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def note_of(
         "op": trial.op,
         "input": text(sent),
         "expected": text(
-            expected_of("canonicalize", trial.subject) if takes_text else _json(trial.expected)
+            right_outcome("canonicalize", trial.subject) if takes_text else _json(trial.expected)
         ),
         "wrote": text(witness.wrote, secrets),
         "other": None if witness.other is None else text(conditions.sent(witness.other)),

@@ -4,40 +4,50 @@ Each pipe has a thread, because Windows cannot wait on pipes in any other way.
 """
 
 import os
-import shutil
-import signal
+import re
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import pairwise
+from pathlib import PurePath
 from queue import SimpleQueue
 from threading import Condition, Thread
 from typing import IO
 
-from samebytes.files.problem import Problem
-from samebytes.validator.protocol import MAX_ANSWER_BYTES, TOO_LONG, Breakdown, quoted
+from samebytes.files import processes
+from samebytes.validator.protocol import MAX_ANSWER_BYTES, TOO_LONG, Breakdown, hidden
 
-_STDERR_KEPT = 500
+_STDERR_KEPT = 2**16
+_STDERR_SHOWN = 500
 _POLL_SECONDS = 0.05
 _LAST_WORDS_SECONDS = 0.5
+_NAMES_A_SECRET = re.compile("key|token|secret|pass|auth|credential|^-H$|header", re.IGNORECASE)
+_SHORTEST_SECRET = 6
+
+
+def name_of(command: Sequence[str]) -> str:
+    """The program and its script, for a report. Any other word may be a secret."""
+    words = [word for word in command if "=" not in word]
+    if command[0] == "env" and words[1:] and not words[1].startswith("-"):
+        del words[0]
+    scripts = [word for word in words[1:2] if os.path.exists(word)]  # noqa: PTH110 - never raises
+    return " ".join(PurePath(word).name or word for word in words[:1] + scripts)
+
+
+def secrets_in(command: Sequence[str]) -> tuple[str, ...]:
+    """The values in `TOKEN=...`, `--api-key ...` and the like, which a program may echo."""
+    named = [word.partition("=")[::2] for word in command]
+    named += [(option, value) for option, value in pairwise(command) if option.startswith("-")]
+    values = {value for name, value in named if _NAMES_A_SECRET.search(name)}
+    return tuple(sorted((v for v in values if len(v) >= _SHORTEST_SECRET), key=len, reverse=True))
 
 
 class Child:
     def __init__(self, command: Sequence[str]) -> None:
-        try:
-            self._process = subprocess.Popen(
-                # Looked up here so that Windows finds npx.cmd for npx.
-                [shutil.which(command[0]) or command[0], *command[1:]],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                bufsize=0,
-                start_new_session=True,
-            )
-        except OSError as error:
-            advice = "; give each word apart, since no shell is used" if " " in command[0] else ""
-            raise Problem(f"cannot start {command[0]}: {error.strerror}{advice}") from None
+        pipe = subprocess.PIPE
+        self._process = processes.start(command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0)
+        self._secrets = secrets_in(command)
         self._unsent: SimpleQueue[bytes | None] = SimpleQueue()
         self._output = bytearray()
         self._line_ends = 0  # counted as they come, so that a long line is searched only once
@@ -88,19 +98,14 @@ class Child:
         """The end of the child's standard error, as a tail for a message."""
         if self._process.poll() is not None:
             self._stderr_reader.join(_LAST_WORDS_SECONDS)
-        text = quoted(self._stderr)
+        text = hidden(self._stderr.decode(errors="backslashreplace"), self._secrets)
+        text = text[-_STDERR_SHOWN:].strip()
         return f"; its standard error ends: {' '.join(text.split())}" if text else ""
 
     def kill(self) -> None:
         """End the child and whatever it started."""
-        if sys.platform == "win32":
-            tree = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
-            subprocess.run(tree, capture_output=True, check=False)
-        else:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        processes.end(self._process)
         self.end_input()
-        self._process.wait()
 
     def _wait(self, enough: Callable[[], bool], seconds: float) -> None:
         deadline = time.monotonic() + seconds

@@ -1,6 +1,5 @@
 """Targets that are programs: an adapter on standard input and output, or a bare filter."""
 
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -12,7 +11,7 @@ from samebytes.reference.outcome import REFUSED
 from samebytes.validator import protocol
 from samebytes.validator.languages import language_of
 from samebytes.validator.protocol import Breakdown, Hello, Reply
-from samebytes.validator.targets.child import Child
+from samebytes.validator.targets.child import Child, name_of, secrets_in
 from samebytes.validator.targets.target import GaveUp, Target, Timeouts, raw_reply
 from samebytes.validator.templates import filled
 
@@ -48,7 +47,9 @@ def adapter_target(command: Sequence[str], timeouts: Timeouts) -> Iterator[Targe
 
     child, hello = _greeted(command, timeouts.startup)
     try:
-        yield Target(hello, ask, restart=restart, language=language_of(command))
+        yield Target(
+            hello, ask, secrets_in(command), restart=restart, language=language_of(command)
+        )
         if child is not None:
             child.end_input()
             child.status(_GOODBYE_SECONDS)
@@ -88,8 +89,9 @@ def filter_target(
 
     try:
         yield Target(
-            Hello(shlex.join(command), None, (op,)),
+            Hello(name_of(command), None, (op,)),
             ask,
+            secrets_in(command),
             restart=lambda: None,
             is_raw=True,
             refuses_by_status=True,

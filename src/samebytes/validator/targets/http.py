@@ -23,9 +23,11 @@ from samebytes.validator.targets.target import Target, Timeouts, raw_reply
 from samebytes.validator.templates import filled
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):[ \t]*([\t -~]*?)[ \t]*", re.ASCII)
-_REFUSALS = (400, 422)
+_TOO_LARGE = 413
+_REFUSALS = (400, _TOO_LARGE, 422)
 _NOT_REACHED = (*range(300, 400), 401, 403, 404, 405, 407)
 
+_TOKEN = re.compile("[^/]{20,}")  # in a path, too long to be a word
 _DIGEST = re.compile("(sha256:)?[0-9a-f]{64}")
 
 
@@ -51,8 +53,10 @@ def adapter_service(url: str, headers: Sequence[str], timeouts: Timeouts) -> Ite
     with _connection(url, headers) as (post, shown_url, secrets):
 
         def ask(name: str, op: str, given: Input) -> Reply:
-            body = _success(post(protocol.request_line(name, op, given), timeouts.answer))
-            return protocol.reply_of(protocol.read_answer(body, name), op)
+            response = post(protocol.request_line(name, op, given), timeouts.answer)
+            if response.status == _TOO_LARGE:
+                return _refusal(response)
+            return protocol.reply_of(protocol.read_answer(_success(response), name), op)
 
         try:
             body = _success(post(protocol.HELLO, timeouts.startup))
@@ -74,7 +78,7 @@ def bare_service(
             assert isinstance(given, bytes)
             response = post(filled(wrapping.envelope, given), timeouts.answer)
             if response.status in _REFUSALS:
-                return Reply(REFUSED, detail=f"HTTP {response.status}: {quoted(response.body)}")
+                return _refusal(response)
             return _bare_reply(op, response, wrapping)
 
         try:
@@ -85,6 +89,10 @@ def bare_service(
         except Breakdown as breakdown:
             raise Problem(f"{shown_url}: {protocol.for_display(str(breakdown), secrets)}") from None
         yield Target(Hello(shown_url, None, (op,)), ask, secrets, restart=_go_on, is_raw=True)
+
+
+def _refusal(response: _Response) -> Reply:
+    return Reply(REFUSED, detail=f"HTTP {response.status}: {quoted(response.body)}")
 
 
 def _go_on() -> None:
@@ -126,8 +134,10 @@ def _connection(url: str, lines: Sequence[str]) -> Iterator[tuple[_Post, str, tu
     given = [_header(line) for line in lines]
     headers = httpx2.Headers({"Content-Type": "application/json", "Accept-Encoding": "identity"})
     headers.update(given)
+    tokens = _TOKEN.findall(address.path)
     shown_url = str(address.copy_with(userinfo=b"", query=None, fragment=None))
-    private = [*(value for _, value in given), address.password, *address.params.values()]
+    shown_url = protocol.hidden(shown_url, tokens)
+    private = [*(value for _, value in given), address.password, *address.params.values(), *tokens]
 
     with httpx2.Client(headers=headers, follow_redirects=False) as client:
 
