@@ -2,6 +2,7 @@ import sys
 
 import click
 
+from samebytes.files.reading import opened
 from samebytes.validator.adapter import serve
 
 
@@ -13,4 +14,5 @@ def adapter() -> None:
     Example:
       echo '{"id":"1","op":"fingerprint","json_base64":"e30="}' | samebytes adapter
     """
-    serve(sys.stdin.buffer, sys.stdout.buffer)
+    with opened("-") as requests:
+        serve(requests, sys.stdout.buffer)
