@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import blocks, run
 
-from samebytes.traffic.providers import ENDPOINTS
+from samebytes.traffic.providers.endpoints import ENDPOINTS, KEYS
 
 RECORDER = "import asyncio, samebytes\nrecorder = samebytes.Recorder('inside.jsonl')\n"
 LANGCHAIN_CALLS = """
@@ -61,7 +61,7 @@ with anthropic.AnthropicBedrock().messages.stream(model=model, **native) as stre
 
 def under_record(script, folder):
     """With no key, base URL or profile of whoever runs the tests."""
-    known = {name for each in ENDPOINTS for name in (*each.variables, *each.dummy_keys)}
+    known = {*KEYS, *(name for each in ENDPOINTS for name in each.variables)}
     theirs = ("AWS_", "GOOGLE_", "LANGCHAIN_", "LANGSMITH_")
     environment = {
         name: value

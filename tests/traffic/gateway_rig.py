@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from support import SAMEBYTES
 
-from samebytes.traffic.providers import ENDPOINTS
+from samebytes.traffic.providers.endpoints import ENDPOINTS, KEYS, OPTIONAL_KEYS
 
 FIRST = b'data: {"id":"r1","model":"first","choices":[]}\n\n'
 LAST = b'data: {"id":"r1","model":"last","choices":[],"usage":{"prompt_tokens":9}}\n\n'
@@ -55,6 +55,10 @@ class Handler(BaseHTTPRequestHandler):
         self.server.go_on.wait(PATIENCE)
         with suppress(OSError):
             self.chunks(LAST, b"")
+
+    def act_late(self):
+        time.sleep(0.3)
+        self.act_answer()
 
     def act_stall(self):
         self.begin(200)
@@ -119,12 +123,12 @@ def loopback_server():
 
 def without_providers():
     """Our environment, less any key, base URL or proxy of whoever runs the tests."""
-    known = {name for each in ENDPOINTS for name in (*each.variables, *each.dummy_keys)}
+    known = {*KEYS, *OPTIONAL_KEYS, *(name for each in ENDPOINTS for name in each.variables)}
     return {
         name: value
         for name, value in os.environ.items()
         if name not in known and not name.startswith("AWS_") and "proxy" not in name.lower()
-    }
+    } | {"AWS_EC2_METADATA_DISABLED": "true"}
 
 
 def pointed_at(url):
@@ -160,7 +164,7 @@ class Served:
         for line in process.stdout:
             name, _, value = shlex.split(line)[1].partition("=")
             self.variables[name] = value
-            if name == "NO_PROXY":
+            if name == list(ENDPOINTS[-1].variables)[-1]:
                 break
         self.base = self.variables["OPENAI_BASE_URL"]
         self.url = self.base + "/chat/completions"

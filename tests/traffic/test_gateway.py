@@ -76,7 +76,7 @@ def gateway(rig, upstream, bystander):
 
 def connect(http2=False):
     limits = httpx2.Limits(max_connections=None)
-    transport = httpx2.HTTPTransport(http1=not http2, http2=http2, limits=limits)
+    transport = httpx2.HTTPTransport(http1=not http2, http2=http2, limits=limits, verify=False)
     headers = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
     return httpx2.Client(transport=transport, headers=headers, timeout=PATIENCE, trust_env=False)
 
@@ -117,7 +117,7 @@ def test_a_call_passes_unchanged_and_is_recorded_before_its_answer_ends(gateway,
 
     [record] = gateway.records()
     assert schema_violation(record, "record") is None
-    del record["time"], record["blocks"]
+    del record["time"], record["blocks"], record["run"]
     assert record == {
         "request_fp": samebytes.fingerprint_json(BODY),
         "template_version": "t@1",
@@ -297,6 +297,28 @@ def test_so_does_one_before_any_answer(gateway, upstream):
         eventually(lambda: upstream.received)
     assert upstream.hung_up.wait(PATIENCE)
     assert "status" not in eventually(gateway.records)[0]
+
+
+@pytest.mark.parametrize("act", ["answer", "late"])
+def test_a_client_that_half_closes_gets_its_answer(gateway, act):
+    with plain_connection(gateway) as connection:
+        connection.request("POST", httpx2.URL(gateway.url).path, BODY, {"act": act})
+        connection.sock.shutdown(socket.SHUT_WR)
+        assert connection.getresponse().read() == FIRST + LAST
+    assert gateway.records()[0]["status"] == 200
+
+
+@linux_only
+@pytest.mark.parametrize("http2", [False, True])
+def test_no_socket_outlives_its_client(gateway, http2):
+    def descriptors():
+        return len(list(Path(f"/proc/{gateway.process.pid}/fd").iterdir()))
+
+    before = descriptors()
+    for _ in range(30):
+        with connect(http2) as client:
+            client.post(gateway.url, content=BODY)
+    eventually(lambda: descriptors() <= before + 1)  # one may be to the upstream
 
 
 def test_a_hundred_streams_are_open_at_once_and_no_chunk_is_held_back(gateway, upstream, client):

@@ -12,7 +12,14 @@ from support import SAMEBYTES, run
 from samebytes.files.problem import Problem
 from samebytes.traffic.recording.command import run_behind_gateway
 
-from .gateway_rig import PATIENCE, heed_signals, loopback_server, records_in, without_providers
+from .gateway_rig import (
+    PATIENCE,
+    heed_signals,
+    loopback_server,
+    pointed_at,
+    records_in,
+    without_providers,
+)
 from .samples import command
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and modes")
@@ -50,6 +57,7 @@ def program(text):
 def own_environment(monkeypatch):
     for name in os.environ.keys() - without_providers().keys():
         monkeypatch.delenv(name)
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
 
 
 @pytest.fixture
@@ -80,10 +88,12 @@ def test_the_program_keeps_its_input_output_and_status(log):
     assert (done.returncode, done.stdout.split()) == (7, ["HELLO", "--forward"])
 
 
-def test_a_second_run_adds_the_same_record_but_for_its_time(log):
+def test_a_second_run_adds_the_same_record_but_for_its_time_and_run(log):
     runs = [command("record", "--output", log, "--", *program("call()")) for _ in "ab"]
     assert ["after those that it already held" in done.err for done in runs] == [False, True]
-    first, second = (record | {"time": None} for record in records_in(log))
+    (command_1, run_1), (command_2, run_2) = (each["run"].split("-") for each in records_in(log))
+    assert (command_1 == command_2, run_1 == run_2) == (True, False)
+    first, second = (record | {"time": None, "run": None} for record in records_in(log))
     assert first == second
     assert first["url"] == "https://api.openai.com/v1/chat/completions"
 
@@ -100,6 +110,95 @@ def test_a_second_run_adds_the_same_record_but_for_its_time(log):
 def test_no_call_is_never_a_pass(words, reason):
     with pytest.raises(Problem, match=reason):
         run_behind_gateway(words, print, keep_body=False, forward=False)
+
+
+@pytest.mark.parametrize(
+    ("lost", "told"),
+    [
+        ("post(base + '//chat/completions')", "1 of 2 calls left no record"),
+        ("post(urllib.parse.urljoin(base, '/v1/chat/completions'))", "1 of 2 calls left no record"),
+        ("post(base + '/responses', act='redirect', to='/moved')", "redirected past the gateway"),
+        ("post(os.environ['GROQ_BASE_URL'] + '/chat/completions')", "give --upstream groq=URL"),
+        ("os.remove('calls.jsonl'); call()", "1 of 2 records were lost"),
+    ],
+    ids=["two slashes", "no prefix", "redirect", "no destination", "log deleted"],
+)
+def test_a_call_that_is_lost_beside_a_good_one_fails_the_run(tmp_path, lost, told):
+    script = f"""
+def post(url, **headers):
+    try:
+        urllib.request.urlopen(urllib.request.Request(url, b"{{}}", headers))
+    except urllib.error.HTTPError:
+        pass
+
+base = os.environ["OPENAI_BASE_URL"]
+call()
+{lost}
+"""
+    with loopback_server() as upstream:
+        options = ["--forward", "--upstream", f"openai={upstream.url}/v1"]
+        # A call that was forwarded to a guessed address would show at the proxy.
+        environment = os.environ | {"https_proxy": upstream.url}
+        done = run("record", *options, "--", *program(script), cwd=tmp_path, env=environment)
+    assert (done.returncode, told in done.stderr) == (2, True), done.stderr
+    assert {each.target for each in upstream.received} <= {"/v1/chat/completions", "/v1/responses"}
+
+
+def test_clients_for_other_clouds_stay_on_this_machine(log):
+    script = """
+import anthropic, openai
+
+ask = {"model": "m", "messages": [{"role": "user", "content": "Hello"}]}
+for client in (openai, openai.AzureOpenAI(api_version="1"), openai.BedrockOpenAI()):
+    assert client.chat.completions.create(**ask).choices
+for client in (
+    anthropic.AnthropicFoundry(),
+    anthropic.AnthropicBedrock(aws_region="r"),
+    anthropic.AnthropicBedrockMantle(),
+    anthropic.AnthropicVertex(region="r", project_id="p", access_token="dummy"),
+):
+    assert client.messages.create(**ask, max_tokens=9).content
+"""
+    with loopback_server() as provider:
+        own = {"OPENAI_API_KEY": "dummy", "ANTHROPIC_FOUNDRY_RESOURCE": "r.invalid/"}
+        environment = pointed_at(provider.url) | own | {"https_proxy": provider.url}
+        done = run("record", "--output", log, "--", *program(script), env=environment)
+    assert (done.returncode, provider.received) == (0, []), done.stderr
+    assert len(records_in(log)) == 7
+
+
+@pytest.mark.parametrize(
+    ("config", "variables", "resolved"),
+    [
+        ("region=eu-west-1\naws_access_key_id=own\naws_secret_access_key=s", {}, "eu-west-1 own"),
+        (None, {"AWS_DEFAULT_REGION": "eu-west-2"}, "eu-west-2 None"),
+        (None, {}, "us-east-1 None"),
+    ],
+    ids=["profile", "variable", "nothing"],
+)
+def test_aws_s_region_and_credentials_are_the_program_s_own(tmp_path, config, variables, resolved):
+    if config:
+        (tmp_path / ".aws").mkdir()
+        (tmp_path / ".aws" / "config").write_text(f"[default]\n{config}")
+    script = """
+import boto3
+
+session = boto3.Session()
+assert "AWS_REGION" not in os.environ
+print(session.region_name, getattr(session.get_credentials(), "access_key", None))
+session.client("bedrock-runtime").converse(modelId="m", messages=[])
+"""
+    home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
+    done = run("record", "--", *program(script), cwd=tmp_path, env=os.environ | home | variables)
+    assert (done.returncode, done.stdout.strip()) == (0, resolved), done.stderr
+
+
+def test_the_log_is_not_where_the_program_s_output_goes(log):
+    with log.open("wb") as output:
+        words = [*SAMEBYTES, "record", "--output", log, "--", *program("call(); print('x')")]
+        done = subprocess.run(words, stdout=output, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, log.read_text()) == (2, "")
+    assert "also the program's input or output" in done.stderr
 
 
 def test_a_log_that_cannot_be_opened_stops_it_before_the_program_starts(tmp_path):
@@ -183,6 +282,9 @@ print(flush=True)
         ("new.jsonl.gz", b""),
         ("packed", b"\x1f\x8b\x08"),
         ("pretty.json", b'{\n  "model": "m"\n}\n'),
+        ("one-line.har", b'{"log": {"entries": []}}\n'),
+        ("one-line.json", b'{"model": "m"}'),
+        ("two-lines.json", b'{"calls": [\n{"model": "m"}]}'),
         ("array.json", b'[{"model": "m"}]\n'),
     ],
 )

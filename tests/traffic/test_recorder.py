@@ -79,7 +79,9 @@ def test_a_response_may_be_split_anywhere(text):
         (f'{{"{SECRET}": 1, "{SECRET}": 2}}', "duplicate-name"),
         ('{"a": "\\ud800"}', "lone-surrogate"),
         (SECRET, "invalid-json"),
-        ({1: SECRET}, "not-json"),
+        ({(1, 2): SECRET}, "not-json"),
+        ({1: SECRET, "1": 2}, "duplicate-name"),
+        ({SECRET: float("nan")}, "non-finite-number"),
         ("[" * 100_000, "too-deep"),
     ],
     ids=lambda value: str(value)[:20],
@@ -92,6 +94,12 @@ def test_a_body_with_no_fingerprint_leaves_a_trace(caplog, body, code):
     assert schema_violation(record, "record") is None
     assert code in caplog.text
     assert SECRET not in caplog.text + json.dumps(record)
+
+
+def test_a_dict_with_integer_keys_has_the_fingerprint_of_what_an_sdk_sends():
+    records = []
+    samebytes.Recorder(records.append).record({"logit_bias": {50256: -100}})
+    assert records[0]["request_fp"] == samebytes.fingerprint_json('{"logit_bias":{"50256":-100}}')
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ import anthropic
 import boto3
 import httpx2
 import openai
+import pytest
 from botocore.awsrequest import AWSResponse
 from urllib3 import HTTPResponse
 
-from samebytes.traffic.providers import stand_in
+from samebytes.traffic.providers import is_model_call, stand_in
 
 from .samples import user
 
@@ -27,6 +28,24 @@ def client_of(kind, **options):
     http_client = httpx2.Client(transport=httpx2.MockTransport(answer))
     strictly = {"_strict_response_validation": True}
     return kind(base_url=LOOPBACK, http_client=http_client, **strictly, **options)
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("/v1/chat/completions", True),
+        ("/openai/deployments/embedded-help/chat/completions", True),
+        ("/model/anthropic.claude/invoke", True),
+        ("/v1/embeddings", False),
+        ("/v1/messages/count_tokens?beta=true", False),
+        ("/v1/responses/input_tokens", False),
+        ("/v1beta/models/m:batchEmbedContents", False),
+        ("/v1beta/models/m:countTokens", False),
+        ("/model/amazon.titan-embed-text-v2%3A0/invoke", False),
+    ],
+)
+def test_token_counts_and_embeddings_are_no_model_calls(path, expected):
+    assert is_model_call(LOOPBACK + path) == expected
 
 
 def test_openai_s_sdk_takes_the_stand_ins():

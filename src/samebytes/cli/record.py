@@ -1,12 +1,8 @@
 """`samebytes record`"""
 
-import codecs
-import re
 import shlex
 import sys
-from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -14,15 +10,21 @@ from samebytes.cli.output import complain
 from samebytes.files.printable import count
 from samebytes.files.problem import Problem
 from samebytes.files.reading import label
-from samebytes.traffic.recording.logfile import LogFile
+from samebytes.traffic.recording.run_log import RunLog
 
 _PACKED = (".gz", ".gzip", ".zst", ".bz2", ".xz", ".zip")
-_OPENS_A_RECORD = re.compile(rb'\{\s*"')
 
 forward_option = click.option(
     "--forward",
     is_flag=True,
-    help="Pass each call on to where its variable pointed before, or else to the provider.",
+    help="Pass each call on to where its variable pointed, or to what --upstream names.",
+)
+upstream_option = click.option(
+    "--upstream",
+    "upstreams",
+    metavar="PROVIDER[=URL]",
+    multiple=True,
+    help="Where --forward sends a provider's calls, as in --upstream openai. Repeats.",
 )
 
 
@@ -37,7 +39,14 @@ forward_option = click.option(
 )
 @click.option("--keep-body", is_flag=True, help="Put each body, which is prompt text, in the log.")
 @forward_option
-def record(command: tuple[str, ...], output: str, keep_body: bool, forward: bool) -> None:
+@upstream_option
+def record(
+    command: tuple[str, ...],
+    output: str,
+    keep_body: bool,
+    forward: bool,
+    upstreams: tuple[str, ...],
+) -> None:
     """Run a program in any language, and write one record for each call that it makes.
 
     Its SDKs are pointed at a gateway on loopback, which gives stand-in replies, so no key is
@@ -54,25 +63,23 @@ def record(command: tuple[str, ...], output: str, keep_body: bool, forward: bool
     if output == "-":
         raise click.UsageError("--output takes a file, since the program has standard output")
     refuse_packed_name(output)
-    _refuse_other_forms(Path(output))
-    log = LogFile(output, private=keep_body)
-    was_empty = log.prepare() == 0
-    refusals: Counter[str | None] = Counter()
-
-    def sink(record: dict[str, Any]) -> None:
-        log(record)
-        refusals[record.get("refused")] += 1
-
+    log = RunLog(Path(output), command, private=keep_body)
     try:
         if command:
-            sys.exit(run_behind_gateway(command, sink, keep_body=keep_body, forward=forward))
-        serve_until_interrupted(sink, keep_body=keep_body, forward=forward, on_ready=_announce)
+            status = run_behind_gateway(
+                command, log.add, keep_body=keep_body, forward=forward, upstreams=upstreams
+            )
+            log.expect_all_kept()
+            sys.exit(status)
+        serve_until_interrupted(
+            log.add, keep_body=keep_body, forward=forward, upstreams=upstreams, on_ready=_announce
+        )
     finally:
-        if refusals:
-            after = "" if was_empty else ", after those that it already held"
-            complain(f"wrote {count(refusals.total(), 'record')} to {output}{after}")
-        for code in filter(None, refusals):
-            complain(f"{count(refusals[code], 'call')} had a body with no fingerprint: {code}")
+        if log.written:
+            after = "" if log.was_empty else ", after those that it already held"
+            complain(f"wrote {count(log.written, 'record')} to {output}{after}")
+        for code, calls in log.refusals.items():
+            complain(f"{count(calls, 'call')} had a body with no fingerprint: {code}")
 
 
 def refuse_packed_name(path: str) -> None:
@@ -80,19 +87,10 @@ def refuse_packed_name(path: str) -> None:
         raise Problem(f"{label(path)}: records are written as plain text; leave out {suffix}")
 
 
-def _refuse_other_forms(path: Path) -> None:
-    """A line that is added to a packed file, or to one JSON text, spoils it."""
-    if path.is_file():
-        with path.open("rb") as file:
-            head = file.read(2**16).removeprefix(codecs.BOM_UTF8).lstrip()
-        if not all(map(_OPENS_A_RECORD.match, list(filter(bytes.strip, head.splitlines()))[:2])):
-            raise Problem(
-                f"{label(path)} is not plain JSON Lines, so records cannot be added to it; "
-                "name another file with --output"
-            )
-
-
-def _announce(variables: dict[str, str]) -> None:
-    lines = (f"export {name}={shlex.quote(value)}" for name, value in variables.items())
+def _announce(variables: dict[str, str | None]) -> None:
+    lines = (
+        f"unset {name}" if value is None else f"export {name}={shlex.quote(value)}"
+        for name, value in variables.items()
+    )
     print("\n".join(lines), flush=True)
     complain("set these where the program runs; Ctrl-C stops the gateway")

@@ -3,27 +3,26 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from importlib import import_module
 from operator import itemgetter
-from pkgutil import iter_modules
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from samebytes.files.pointers import resolve
+from samebytes.traffic.providers import anthropic, bedrock, gemini, openai
 from samebytes.traffic.providers.common.api import Api, Body
 from samebytes.traffic.providers.common.caching import ModelCache
-from samebytes.traffic.providers.common.wire import Asked, Endpoint, StandIn
+from samebytes.traffic.providers.common.wire import Asked, StandIn
+from samebytes.traffic.providers.endpoints import ENDPOINTS as ENDPOINTS
 
 APIS: dict[str, Api] = {
-    api.name: api
-    for module in iter_modules(__path__)
-    if not module.ispkg
-    for api in import_module(f"{__name__}.{module.name}").APIS
+    api.name: api for provider in (anthropic, bedrock, gemini, openai) for api in provider.APIS
 }
-ENDPOINTS: tuple[Endpoint, ...] = tuple(
-    {api.endpoint.name: api.endpoint for api in APIS.values()}.values()
+OWN_HOSTS = ["api.anthropic.com", "generativelanguage.googleapis.com", "api.openai.com"]
+# The ends of the paths of token counts and embeddings.
+_NO_MODEL_CALL = re.compile(
+    "(/input_tokens|/count[-_]tokens|/count-tokens:rawPredict|:(count|compute)Tokens|/tokenize"
+    "|/embed|/embeddings|:embedContent|:batchEmbedContents|embed[^/]{0,99}(/invoke|:predict))$"
 )
-OWN_HOSTS = [urlsplit(each.default_url).hostname for each in ENDPOINTS if each.default_url]
 _BODY_MEMBERS = frozenset().union(*(api.body_members for api in APIS.values()))
 _RETRY_HEADERS = {api.retry_header for api in APIS.values()}
 # For a message about an object that has none of them.
@@ -59,6 +58,11 @@ def _apis_at(path: str) -> list[Api] | None:
     if any(api.other_paths.search(path) for api in APIS.values()):
         return []
     return [api for api in APIS.values() if api.path.search(path)] or None
+
+
+def is_model_call(url: str | None) -> bool:
+    """False for a token count or an embedding, which a service need not log."""
+    return not _NO_MODEL_CALL.search(_path_of(url))
 
 
 def is_request(value: Body) -> bool:

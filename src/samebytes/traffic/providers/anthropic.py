@@ -27,10 +27,8 @@ from samebytes.traffic.providers.common.cutters import (
 )
 from samebytes.traffic.providers.common.turns import is_deferred
 from samebytes.traffic.providers.common.wire import (
-    DUMMY_KEY,
     REPLY_TEXT,
     Asked,
-    Endpoint,
     StandIn,
     server_sent,
     whole,
@@ -297,14 +295,6 @@ MESSAGES = Api(
         ' /metadata={} /tool_choice={} /thinking={} /service_tier="" /tools/*/description=""'
         " /tools/*/cache_control={} /system/*/cache_control={}"
         " /messages/*/content/*/cache_control={}"
-    ),
-    endpoint=Endpoint(
-        "anthropic",
-        dict.fromkeys(("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"), ""),
-        f"https://{_HOST}",
-        {"ANTHROPIC_API_KEY": DUMMY_KEY},
-        # Vercel's AI SDK takes the version for part of the base URL.
-        lambda path, _: f"https://{_HOST}/v1{path}" if path.startswith("/messages") else None,
     ),
     stand_ins={
         "/messages/count_tokens|/count-tokens:rawPredict": lambda _: whole({"input_tokens": 0}),

@@ -7,7 +7,7 @@ import json
 import re
 import struct
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import quote
 from zlib import crc32
@@ -19,10 +19,8 @@ from samebytes.traffic.providers.common.api import Api, Body, names, zeros
 from samebytes.traffic.providers.common.caching import Marker, Wishes, seconds_in
 from samebytes.traffic.providers.common.cutters import TURN, Cutter, Piece, each, setting
 from samebytes.traffic.providers.common.wire import (
-    DUMMY_KEY,
     REPLY_TEXT,
     Asked,
-    Endpoint,
     StandIn,
     json_bytes,
     whole,
@@ -36,8 +34,6 @@ _VERBS = {
     "InvokeModelWithResponseStream": "invoke-with-response-stream",
 }
 _STRING_HEADER = 7
-_REGION_VARIABLES = ("AWS_REGION", "AWS_DEFAULT_REGION")
-_USUAL_REGION = "us-east-1"
 _TOTALS = {
     "usage": {"inputTokens": 0, "outputTokens": 0, "totalTokens": 0},
     "metrics": {"latencyMs": 0},
@@ -165,13 +161,6 @@ def _invoked_in_events(asked: Asked) -> StandIn:
     return _event_stream(("chunk", {"bytes": b64encode(text).decode()}) for text in texts)
 
 
-def _regional_target(path: str, environment: Mapping[str, str]) -> str:
-    if general := environment.get("AWS_ENDPOINT_URL"):  # which AWS's SDKs fall back to
-        return general.rstrip("/") + path
-    region = next(filter(None, map(environment.get, _REGION_VARIABLES)), _USUAL_REGION)
-    return _HOST.format(region) + path
-
-
 def invocation_url(region: str, model: str, operation: str) -> str:
     """Where a call went, from the parts that Bedrock's own log has."""
     region, model, verb = (
@@ -224,24 +213,6 @@ CONVERSE = Api(
         "/system=[] /inferenceConfig={} /toolConfig={} /additionalModelRequestFields={}"
         " /guardrailConfig={} /requestMetadata={} /inferenceConfig/temperature=0"
         " /inferenceConfig/maxTokens=0 /inferenceConfig/topP=0 /inferenceConfig/stopSequences=[]"
-    ),
-    endpoint=Endpoint(
-        "bedrock",
-        dict.fromkeys(
-            (
-                "AWS_ENDPOINT_URL_BEDROCK_RUNTIME",
-                "AWS_BEDROCK_RUNTIME_ENDPOINT",
-                "ANTHROPIC_BEDROCK_BASE_URL",
-            ),
-            "",
-        ),
-        None,
-        {
-            "AWS_ACCESS_KEY_ID": DUMMY_KEY,
-            "AWS_SECRET_ACCESS_KEY": DUMMY_KEY,
-            **dict.fromkeys(_REGION_VARIABLES, _USUAL_REGION),
-        },
-        _regional_target,
     ),
     stand_ins={
         "/model/.+/converse": _conversed,

@@ -10,10 +10,8 @@ from samebytes.traffic.providers.common.api import ALL, HARMLESS, UNKNOWN, Api, 
 from samebytes.traffic.providers.common.caching import ModelCache
 from samebytes.traffic.providers.common.cutters import ITEM, TURN, Cutter, Piece, each, setting
 from samebytes.traffic.providers.common.wire import (
-    DUMMY_KEY,
     REPLY_TEXT,
     Asked,
-    Endpoint,
     StandIn,
     json_bytes,
     server_sent,
@@ -150,12 +148,6 @@ GEMINI = Api(
         "/systemInstruction={} /tools=[] /generationConfig={} /safetySettings=[] /toolConfig={}"
         ' /cachedContent="" /generationConfig/temperature=0 /generationConfig/maxOutputTokens=0'
         " /generationConfig/topP=0 /generationConfig/topK=0 /generationConfig/stopSequences=[]"
-    ),
-    endpoint=Endpoint(
-        "gemini",
-        {"GOOGLE_GEMINI_BASE_URL": "", "GEMINI_API_BASE": "/v1beta"},
-        "https://generativelanguage.googleapis.com",
-        {"GEMINI_API_KEY": DUMMY_KEY},
     ),
     stand_ins={
         ":generateContent": lambda asked: whole(_answer(asked)),

@@ -27,10 +27,8 @@ from samebytes.traffic.providers.common.cutters import (
 )
 from samebytes.traffic.providers.common.turns import is_deferred
 from samebytes.traffic.providers.common.wire import (
-    DUMMY_KEY,
     REPLY_TEXT,
     Asked,
-    Endpoint,
     StandIn,
     server_sent,
     whole,
@@ -274,12 +272,6 @@ CHAT = Api(
         ' /parallel_tool_calls=false /logprobs=false /logit_bias={} /store=false /service_tier=""'
         ' /messages/*/name="" /messages/*/tool_calls=[] /messages/*/tool_call_id=""'
         ' /messages/*/content="" /tools/*/function/description="" /tools/*/function/strict=false'
-    ),
-    endpoint=Endpoint(
-        "openai",
-        dict.fromkeys(("OPENAI_BASE_URL", "OPENAI_API_BASE"), "/v1"),
-        "https://api.openai.com",
-        {"OPENAI_API_KEY": DUMMY_KEY},
     ),
     stand_ins={"/chat/completions": _completion},
 )

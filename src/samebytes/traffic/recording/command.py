@@ -1,15 +1,20 @@
 """Recording a program in any language, by running it behind the gateway."""
 
 import os
+import secrets
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 
 from samebytes.files.printable import count
 from samebytes.files.problem import Problem
 from samebytes.traffic.recording.exchange import Sink
 from samebytes.traffic.recording.gateway.app import Gateway
-from samebytes.traffic.recording.gateway.server import open_gateway
+from samebytes.traffic.recording.gateway.routes import routes_for, variables_for
+from samebytes.traffic.recording.gateway.server import listening
 from samebytes.traffic.recording.program import POLL_SECONDS, run_program, signals_noted
+
+Variables = dict[str, str | None]  # None unsets one
 
 
 def run_behind_gateway(
@@ -18,6 +23,7 @@ def run_behind_gateway(
     *,
     keep_body: bool,
     forward: bool,
+    upstreams: Sequence[str] = (),
     on_output: Callable[[bytes], None] | None = None,
 ) -> int:
     """The command's exit status. A `Problem` if there was no call, or one has no record.
@@ -27,9 +33,11 @@ def run_behind_gateway(
     """
     with (
         signals_noted() as signals,
-        open_gateway(sink, keep_body=keep_body, forward=forward) as (gateway, variables),
+        _open_gateway(sink, keep_body, forward, upstreams) as (gateway, variables),
     ):
-        status = run_program(command, os.environ | variables, signals, on_output)
+        changed = {**os.environ, **variables}
+        environment = {name: value for name, value in changed.items() if value is not None}
+        status = run_program(command, environment, signals, on_output)
     if signals:
         raise KeyboardInterrupt(signals[0])
     failed = f"the command failed with status {status} before it made one"
@@ -42,17 +50,35 @@ def run_behind_gateway(
 
 
 def serve_until_interrupted(
-    sink: Sink, *, keep_body: bool, forward: bool, on_ready: Callable[[dict[str, str]], None]
+    sink: Sink,
+    *,
+    keep_body: bool,
+    forward: bool,
+    upstreams: Sequence[str],
+    on_ready: Callable[[Variables], None],
 ) -> None:
     """`on_ready` takes the variables that point a program at the gateway."""
     with (
         signals_noted() as signals,
-        open_gateway(sink, keep_body=keep_body, forward=forward) as (gateway, variables),
+        _open_gateway(sink, keep_body, forward, upstreams) as (gateway, variables),
     ):
         on_ready(variables)
         while not signals:
             time.sleep(POLL_SECONDS)
     _expect_records(gateway, "set the variables where the program runs, before it starts")
+
+
+@contextmanager
+def _open_gateway(
+    sink: Sink, keep_body: bool, forward: bool, upstreams: Sequence[str]
+) -> Iterator[tuple[Gateway, Variables]]:
+    """After the block all is recorded."""
+    if upstreams and not forward:
+        raise Problem("--upstream says where --forward sends calls; give --forward too")
+    # Web pages and other users can reach loopback too. They cannot guess this.
+    routes = routes_for(os.environ, secrets.token_hex(8), upstreams)
+    with closing(Gateway(routes, sink, keep_body, forward)) as gateway, listening(gateway) as port:
+        yield gateway, variables_for(routes, port, os.environ, forward)
 
 
 def _expect_records(gateway: Gateway, likely_reason: str) -> None:

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from samebytes._fast import canonicalize
-from samebytes.reference.errors import InputError
 from samebytes.traffic.recording.exchange import Exchange, Harmless, Sink, logger
 from samebytes.traffic.recording.logfile import LogFile
 from samebytes.traffic.response_reader import read_response
@@ -74,9 +72,10 @@ class Recorder:
         """
         with Harmless():
             if not isinstance(body, bytes | str):
-                with suppress(InputError):  # the record will say so
-                    canonicalize(body)  # refuses what json.dumps would coerce
-                    body = json.dumps(body)
+                # As SDKs write it, with 1 as "1" where it is a name. If they cannot, the record
+                # says why.
+                with suppress(TypeError, ValueError, RecursionError):
+                    body = json.dumps(body, allow_nan=False)
             exchange = self._begin(body, None if url is None else str(url), attempt)
             exchange.status, exchange.response = status, read_response(response)
             self._finish(exchange)

@@ -9,7 +9,7 @@ from typing import Any
 
 from samebytes.traffic.providers.common.caching import ModelCache, Wishes
 from samebytes.traffic.providers.common.cutters import Cutter, each
-from samebytes.traffic.providers.common.wire import Endpoint, Framing, Replier
+from samebytes.traffic.providers.common.wire import Framing, Replier
 
 LEVELS = ("model", "tools", "system", "messages")
 # What is outside the prefix: known to leave it alone, or not known to the table at all.
@@ -84,7 +84,6 @@ class Api:
     model_argument: str | None = None  # the SDK's argument for a model that goes in the path
 
     # The gateway
-    endpoint: Endpoint
     stand_ins: Mapping[str, Replier]  # by a pattern for the end of the path
 
     @cached_property

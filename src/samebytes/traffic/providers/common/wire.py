@@ -1,25 +1,11 @@
-"""Where a provider is reached, and the replies that stand in for its own."""
+"""The replies that stand in for a provider's own, and how a response is framed."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
 REPLY_TEXT = "ok"
-DUMMY_KEY = "samebytes-dummy-key"
-
-
-class Endpoint(NamedTuple):
-    name: str  # the first step of the gateway's paths for this provider
-    variables: Mapping[str, str]  # each base-URL variable, and what its value must end in
-    default_url: str | None  # None where the host depends on a region
-    dummy_keys: Mapping[str, str]
-    # The URL for a path, where it is not simply `default_url` and the path. Takes the environment.
-    other_target: Callable[[str, Mapping[str, str]], str | None] = lambda _path, _environment: None
-
-    def default_target(self, path: str, environment: Mapping[str, str]) -> str:
-        """Where a call goes when no variable is set."""
-        return self.other_target(path, environment) or f"{self.default_url}{path}"
 
 
 class StandIn(NamedTuple):

@@ -15,6 +15,7 @@ from samebytes.traffic.recording.gateway.upstream import Upstream
 
 # Of commas and opening brackets. A body of nothing but tiny values would take gigabytes to parse.
 MAX_MARKS = 2_000_000
+_REDIRECTS = (307, 308)  # after which a client sends the body again
 _LABELS = {
     b"samebytes-case": "case",
     b"samebytes-session": "session",
@@ -26,10 +27,11 @@ class Gateway:
     """An ASGI application. The sink runs in one thread of its own, so it holds up no stream."""
 
     def __init__(self, routes: list[Route], sink: Sink, keep_body: bool, forward: bool) -> None:
+        # `calls` has those that may have been calls too, so that none is lost in silence.
         self.requests = self.calls = self.recorded = 0
         self._routes, self._sink, self._keep_body = routes, sink, keep_body
         self._upstream = Upstream(withheld=_LABELS) if forward else None
-        self._scribe = ThreadPoolExecutor(1)
+        self._record_writer = ThreadPoolExecutor(1)
         self._said: set[str] = set()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -39,6 +41,7 @@ class Gateway:
                 with suppress(HungUp):
                     await self._serve(Caller(scope, receive, send))
             else:
+                self.calls += 1
                 self._say_once("the gateway does not carry WebSockets")
                 await send({"type": "websocket.close"})
         except Exception as error:
@@ -46,7 +49,7 @@ class Gateway:
 
     def close(self) -> None:
         """Wait for the records that are still to be written."""
-        self._scribe.shutdown()
+        self._record_writer.shutdown()
 
     async def _serve(self, caller: Caller) -> None:
         try:
@@ -58,13 +61,11 @@ class Gateway:
             await caller.end()
 
     async def _answer(self, caller: Caller) -> None:
-        url = find_destination(self._routes, caller.path, caller.query)
-        if url is None:
-            raise Declined(404, "a request's path did not stay under one of the gateway's URLs")
         try:
+            url = self._destination(caller)
             body = await caller.read()
         except Declined:
-            self.calls += 1  # for all we know
+            self.calls += caller.method == "POST"
             raise
         exchange = self._exchange_for(caller, url, body)
         try:
@@ -77,8 +78,24 @@ class Gateway:
             # The answer ends only after this, so a program that has its answer has its record,
             # and a slow sink slows the program rather than filling our memory.
             if exchange:
+                if exchange.status in _REDIRECTS:
+                    self.calls += 1
+                    self._say_once("a call was redirected past the gateway; name the new address")
                 loop = asyncio.get_running_loop()
-                await asyncio.shield(loop.run_in_executor(self._scribe, self._keep, exchange))
+                await asyncio.shield(
+                    loop.run_in_executor(self._record_writer, self._keep, exchange)
+                )
+
+    def _destination(self, caller: Caller) -> httpx2.URL:
+        found = find_destination(self._routes, caller.path, caller.query)
+        if found is None:
+            raise Declined(
+                404, "a request's path left the base URL that it was given, or has // or .. in it"
+            )
+        route, url = found
+        if self._upstream and route.why_not_forwarded:
+            raise Declined(400, route.why_not_forwarded)
+        return url
 
     def _exchange_for(self, caller: Caller, url: httpx2.URL, body: bytes) -> Exchange | None:
         if not is_call(caller.named.get(b"content-type", b"").decode("latin-1"), body):

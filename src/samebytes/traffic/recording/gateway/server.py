@@ -1,41 +1,37 @@
-"""Starting the gateway on a free loopback port, in a thread, and stopping it."""
+"""Serving an ASGI application on a free loopback port, in a thread.
+
+Hypercorn's own `serve` keeps the socket of an idle client that has gone, and takes a client that
+has only finished sending for gone. So this drives its connections itself, through private names
+that test_private_names.py watches.
+"""
 
 import asyncio
-import os
-import secrets
 import socket
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Thread
 from typing import Any
 
-from hypercorn.asyncio import serve
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.asyncio.tcp_server import TCPServer
+from hypercorn.asyncio.worker_context import WorkerContext
 from hypercorn.config import Config
+from hypercorn.events import Closed, RawData
 
-from samebytes.traffic.recording.exchange import Sink
-from samebytes.traffic.recording.gateway.app import Gateway
-from samebytes.traffic.recording.gateway.routes import HOST, routes_for, variables_for
-
+HOST = "127.0.0.1"
 _BACKLOG = 1024
 _SETTLING_SECONDS = 0.05
 _STOP_SECONDS = 5
-
-
-@contextmanager
-def open_gateway(
-    sink: Sink, *, keep_body: bool, forward: bool
-) -> Iterator[tuple[Gateway, dict[str, str]]]:
-    """Yields it with the variables that point a program at it. After the block all is recorded."""
-    # Web pages and other users can reach loopback too. They cannot guess this.
-    routes = routes_for(os.environ, token=secrets.token_hex(8))
-    gateway = Gateway(routes, sink, keep_body, forward)
-    try:
-        with listening(gateway) as port:
-            yield gateway, variables_for(routes, port, os.environ, forward)
-    finally:
-        gateway.close()
+_CONFIG = Config.from_mapping(
+    errorlog=None,  # its tracebacks could quote a header
+    include_date_header=False,
+    include_server_header=False,
+    h11_max_incomplete_size=2**16,
+    h2_max_concurrent_streams=500,
+    keep_alive_max_requests=sys.maxsize,
+)
 
 
 @contextmanager
@@ -45,47 +41,68 @@ def listening(app: Any) -> Iterator[int]:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port = listener.getsockname()[1]
     stop: Future[None] = Future()
-    thread = Thread(target=asyncio.run, args=[_serve(app, _config(listener), stop)], daemon=True)
+    thread = Thread(target=asyncio.run, args=[_serve(app, listener, stop)], daemon=True)
     thread.start()
     try:
         yield port
     finally:
         stop.set_result(None)
-        thread.join(_STOP_SECONDS)  # a client that reads nothing could keep it open for ever
+        thread.join(_STOP_SECONDS)
 
 
-def _config(listener: socket.socket) -> Config:
-    return Config.from_mapping(
-        bind=f"fd://{listener.detach()}",
-        backlog=_BACKLOG,
-        errorlog=None,  # its tracebacks could quote a header
-        include_date_header=False,
-        include_server_header=False,
-        h11_max_incomplete_size=2**16,
-        h2_max_concurrent_streams=500,
-        # Closing a connection just as the program takes it up again would fail a call.
-        keep_alive_timeout=None,
-        keep_alive_max_requests=sys.maxsize,
-        graceful_timeout=1,
-    )
+async def _serve(app: Any, listener: socket.socket, stop: Future[None]) -> None:
+    loop, context = asyncio.get_running_loop(), WorkerContext(None)
+    loop.set_exception_handler(lambda _loop, _context: None)
+    connections: dict[Any, asyncio.StreamWriter] = {}  # by the task that serves each
+
+    async def connected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        connections[task := asyncio.current_task()] = writer
+        try:
+            await _Connection(ASGIWrapper(app), loop, _CONFIG, context, {}, reader, writer).run()
+        finally:
+            del connections[task]
+
+    server = await asyncio.start_server(connected, sock=listener, backlog=_BACKLOG)
+    await asyncio.wrap_future(stop)
+    await asyncio.sleep(_SETTLING_SECONDS)  # for a call that was sent as the program ended
+    server.close()
+    for writer in connections.values():
+        writer.transport.abort()  # as if the client hung up, so an open call leaves its record
+    await asyncio.gather(*connections, return_exceptions=True)
 
 
-async def _serve(app: Any, config: Config, stop: Future[None]) -> None:
-    requests: set[asyncio.Task[Any] | None] = set()
+class _Connection(TCPServer):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._sent_all = asyncio.Event()
 
-    async def tracked(scope: Any, receive: Any, send: Any) -> None:
-        if scope["type"] != "lifespan":
-            requests.add(task := asyncio.current_task())
-            try:
-                await app(scope, receive, send)
-            finally:
-                requests.remove(task)
+    async def _idle_timeout(self) -> None:
+        """Runs between requests. A time limit could close it just as the client takes it up."""
+        await self._sent_all.wait()
+        self.writer.close()
 
-    async def until_stopped() -> None:
-        await asyncio.wrap_future(stop)
-        await asyncio.sleep(_SETTLING_SECONDS)  # for a call that was sent as the program ended
-        for task in filter(None, requests):
-            task.cancel()  # it still leaves its record
+    async def _read_data(self) -> None:
+        with suppress(OSError):
+            while data := await self.reader.read(2**16):
+                await self.protocol.handle(RawData(data))
+            await self.protocol.handle(RawData(b""))
+            self._sent_all.set()
+            if await self._waits_for_answer():
+                await self.writer.wait_closed()
+        self._sent_all.set()
+        await self.protocol.handle(Closed())
 
-    asyncio.get_running_loop().set_exception_handler(lambda _loop, _context: None)
-    await serve(tracked, config, shutdown_trigger=until_stopped)
+    async def _waits_for_answer(self) -> bool:
+        """A client that has hung up and one that has half-closed look alike until we send.
+
+        So send a byte of urgent data: the first resets the connection, and the second's reads
+        pass over it.
+        """
+        await asyncio.sleep(_SETTLING_SECONDS)
+        if self.writer.is_closing():
+            return False
+        ours = self.writer.get_extra_info("socket")
+        with ours.dup() as sender:
+            sender.send(b"\0", socket.MSG_OOB)
+        await asyncio.sleep(_SETTLING_SECONDS)
+        return not ours.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR)
