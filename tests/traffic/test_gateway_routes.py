@@ -99,6 +99,10 @@ def test_an_upstream_that_names_no_address_is_refused(upstream):
     assert "hunter2" not in str(raised.value)
 
 
+def test_a_container_s_aws_role_is_not_hidden():
+    assert "AWS_CONFIG_FILE" not in variables({"AWS_CONTAINER_CREDENTIALS_RELATIVE_URI": "/role"})
+
+
 def test_a_region_is_not_guessed():
     url = destination({}, "AWS_ENDPOINT_URL_BEDROCK_RUNTIME", "/x")
     assert url == "https://bedrock.invalid/x"

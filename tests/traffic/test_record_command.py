@@ -160,7 +160,11 @@ for client in (
     assert client.messages.create(**ask, max_tokens=9).content
 """
     with loopback_server() as provider:
-        own = {"OPENAI_API_KEY": "dummy", "ANTHROPIC_FOUNDRY_RESOURCE": "r.invalid/"}
+        own = {
+            "HOME": str(log.parent),
+            "OPENAI_API_KEY": "dummy",
+            "ANTHROPIC_FOUNDRY_RESOURCE": "r.invalid/",
+        }
         environment = pointed_at(provider.url) | own | {"https_proxy": provider.url}
         done = run("record", "--output", log, "--", *program(script), env=environment)
     assert (done.returncode, provider.received) == (0, []), done.stderr
@@ -171,8 +175,16 @@ for client in (
     ("config", "variables", "resolved"),
     [
         ("region=eu-west-1\naws_access_key_id=own\naws_secret_access_key=s", {}, "eu-west-1 own"),
-        (None, {"AWS_DEFAULT_REGION": "eu-west-2"}, "eu-west-2 None"),
-        (None, {}, "us-east-1 None"),
+        (
+            None,
+            {
+                "AWS_DEFAULT_REGION": "eu-west-2",
+                "AWS_ACCESS_KEY_ID": "own",
+                "AWS_SECRET_ACCESS_KEY": "s",
+            },
+            "eu-west-2 own",
+        ),
+        (None, {}, "us-east-1 samebytes-dummy-key"),
     ],
     ids=["profile", "variable", "nothing"],
 )
@@ -185,7 +197,7 @@ import boto3
 
 session = boto3.Session()
 assert "AWS_REGION" not in os.environ
-print(session.region_name, getattr(session.get_credentials(), "access_key", None))
+print(session.region_name, session.get_credentials().access_key)
 session.client("bedrock-runtime").converse(modelId="m", messages=[])
 """
     home = dict.fromkeys(("HOME", "USERPROFILE"), str(tmp_path))
@@ -245,7 +257,7 @@ def test_a_failure_in_taking_the_output_ends_the_program():
 @pytest.mark.parametrize(
     ("ending", "signals", "status", "models"),
     [
-        ("", [], 0, ["m"]),
+        ("sys.exit(3)", [], 3, ["m"]),
         ("os.kill(os.getpid(), 9)", [], 137, ["m"]),
         ("time.sleep(99)", ["SIGINT"], 130, ["m", "SIGINT"]),
         ("time.sleep(99)", ["SIGTERM"], 143, ["m", "SIGTERM"]),

@@ -1,6 +1,7 @@
 """The variables that tell each provider's SDKs where to send calls, and with which key."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -110,7 +111,18 @@ OPTIONAL_KEYS = (
     "VLLM_API_KEY",
 )
 _AZURE_VARIABLES = ("AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_AD_TOKEN")
-_AWS_CONFIG = Path(__file__).with_name("aws_config.ini")
+_DUMMY_AWS_CONFIG = Path(__file__).with_name("dummy_aws_config.ini")
+_AWS_FILES = {
+    "AWS_CONFIG_FILE": "~/.aws/config",
+    "AWS_SHARED_CREDENTIALS_FILE": "~/.aws/credentials",
+}
+_AWS_ROLE_VARIABLES = (
+    "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+    "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
+    "AWS_EC2_METADATA_SERVICE_ENDPOINT",
+    "AWS_WEB_IDENTITY_TOKEN_FILE",
+)
+_MACHINE_VENDOR = Path("/sys/class/dmi/id/sys_vendor")
 
 
 def public_url(endpoint: Endpoint, environment: Mapping[str, str]) -> str | None:
@@ -143,11 +155,21 @@ def offline_settings(environment: Mapping[str, str]) -> dict[str, str]:
     """What lets a program run with no key, and has a provider refuse a call that gets to it."""
     settings = dict.fromkeys((*KEYS, *filter(environment.get, OPTIONAL_KEYS)), DUMMY_KEY)
     settings["OPENAI_AGENTS_DISABLE_TRACING"] = "1"  # it uploads prompts to a fixed address
-    # AWS's general credentials serve other services too, so Bedrock gets a key of its own. But a
-    # program that has them may hand them to AnthropicBedrock, which refuses them beside that key.
-    if not environment.get("AWS_ACCESS_KEY_ID"):
-        settings["AWS_BEARER_TOKEN_BEDROCK"] = DUMMY_KEY
-    # A client needs a region. One in a config file yields to every other way of naming it.
-    if not Path(environment.get("AWS_CONFIG_FILE") or "~/.aws/config").expanduser().exists():
-        settings["AWS_CONFIG_FILE"] = str(_AWS_CONFIG)
+    # AWS's region and credentials serve other services too. A config file yields to variables,
+    # even to those that the program sets itself.
+    if not _has_aws_setup(environment):
+        settings["AWS_CONFIG_FILE"] = str(_DUMMY_AWS_CONFIG)
     return settings
+
+
+def _has_aws_setup(environment: Mapping[str, str]) -> bool:
+    """Whether AWS's SDKs would find a file, or a role, that our config file would hide."""
+    files = (environment.get(name) or usual for name, usual in _AWS_FILES.items())
+    is_on_ec2 = False
+    with suppress(OSError):
+        is_on_ec2 = _MACHINE_VENDOR.read_text().startswith("Amazon EC2")
+    return (
+        any(Path(file).expanduser().exists() for file in files)
+        or any(map(environment.get, _AWS_ROLE_VARIABLES))
+        or (is_on_ec2 and environment.get("AWS_EC2_METADATA_DISABLED", "").lower() != "true")
+    )

@@ -15,6 +15,8 @@ from samebytes.traffic.recording.gateway.server import listening
 from samebytes.traffic.recording.program import POLL_SECONDS, run_program, signals_noted
 
 Variables = dict[str, str | None]  # None unsets one
+# dotnet would leave them running, which looks like a job that has not finished.
+_NO_BUILD_SERVERS = {"MSBUILDDISABLENODEREUSE": "1", "UseSharedCompilation": "false"}
 
 
 def run_behind_gateway(
@@ -35,7 +37,7 @@ def run_behind_gateway(
         signals_noted() as signals,
         _open_gateway(sink, keep_body, forward, upstreams) as (gateway, variables),
     ):
-        changed = {**os.environ, **variables}
+        changed = {**_NO_BUILD_SERVERS, **os.environ, **variables}
         environment = {name: value for name, value in changed.items() if value is not None}
         status = run_program(command, environment, signals, on_output)
     if signals:
