@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 
 const globals = Object.fromEntries(
-  "AbortController Blob Headers ReadableStream Request Response URL fetch"
+  "AbortController AbortSignal Blob Headers ReadableStream Request Response TransformStream URL fetch"
     .split(" ")
     .map((name) => [name, "readonly"]),
 );

@@ -2,8 +2,10 @@
 
 import { Buffer } from "node:buffer";
 import process from "node:process";
+import { buffer } from "node:stream/consumers";
 
 import { Refusal, fingerprint } from "./llm-fingerprint.js";
+import { Reply, parse } from "./llm-reply.js";
 
 /** @import * as Types from "./llm-record.js" */
 
@@ -16,15 +18,15 @@ process.on("exit", () => unfinished.forEach((call) => call.finish()));
 
 /** @type {typeof Types.recordingFetch} */
 export function recordingFetch(sink, send = globalThis.fetch) {
-  return async (input, init) => {
+  return async (input, given) => {
+    const init = withReusableHeaders(given);
     const call = harmlessly(() => begin(sink, input, init));
     if (!call) return send(input, init);
     let response;
     try {
       response = await send(input, init);
     } finally {
-      await call.copied;
-      if (!response) call.finish();
+      if (!response) call.fail();
     }
     const followed = harmlessly(() => follow(response, call));
     if (!followed) call.finish();
@@ -32,10 +34,20 @@ export function recordingFetch(sink, send = globalThis.fetch) {
   };
 }
 
+/** Headers may be an iterator, such as map.entries(), which the first reader would use up. */
+function withReusableHeaders(init) {
+  const headers = init?.headers;
+  if (!headers?.[Symbol.iterator] || headers instanceof Headers) return init;
+  return { ...init, headers: [...headers] };
+}
+
 /** Null for what is no call to a model, such as a listing or an upload. */
 function begin(sink, input, init) {
   const request = input instanceof Request ? input : null;
   const headers = new Headers(init?.headers ?? request?.headers);
+  if (init?.body instanceof Blob && !headers.has("content-type")) {
+    headers.set("content-type", init.body.type); // As fetch does.
+  }
   if (mediaType(headers) !== "application/json") return null;
   if (init?.body?.[Symbol.asyncIterator]) {
     warn({ name: "the body is a one-time stream" });
@@ -49,7 +61,7 @@ function begin(sink, input, init) {
 function follow(response, call) {
   call.status = response.status;
   if (!(response.body instanceof ReadableStream)) return null;
-  const type = mediaType(response.headers);
+  call.reply = new Reply(mediaType(response.headers));
   const body = new ReadableStream({
     type: "bytes",
     async pull(controller) {
@@ -61,20 +73,35 @@ function follow(response, call) {
         controller.close();
         controller.byobRequest?.respond(0);
       } else {
-        harmlessly(() => call.reply.feed(next.value, type));
+        harmlessly(() => call.reply.feed(next.value));
         controller.enqueue(new Uint8Array(next.value)); // It takes over the buffer.
       }
     },
     cancel: (reason) => cancel(reason),
   });
-  const copy = new Response(body, response);
-  for (const name of ["url", "redirected", "type"]) {
-    Object.defineProperty(copy, name, { value: response[name] });
-  }
+  const copy = withOrigin(new Response(body, response), response);
   // Last, so that a failure above leaves the response as it was.
   const reader = response.body.getReader();
   const cancel = canceller(reader, call);
   abandoned.register(body, cancel);
+  return copy;
+}
+
+/** Gives a response, and its clones, the properties that its constructor cannot set. */
+function withOrigin(copy, { url, redirected, type }) {
+  const clone = () => withOrigin(Response.prototype.clone.call(copy), copy);
+  for (const [name, value] of Object.entries({
+    url,
+    redirected,
+    type,
+    clone,
+  })) {
+    Object.defineProperty(copy, name, {
+      value,
+      configurable: true,
+      writable: true,
+    });
+  }
   return copy;
 }
 
@@ -92,20 +119,42 @@ class Call {
   time = new Date().toISOString();
   /** @type {number | undefined} */
   status;
+  body = Buffer.alloc(0);
+  #ended = false;
+  /** @type {AbortController | undefined} */
+  #copying;
 
   constructor(sink, url, headers, body) {
     const { origin, pathname } = new URL(url);
     this.url = origin + pathname; // A query may hold a key.
     this.sink = sink;
     this.headers = headers;
+    // The call never waits for the copy, since a Request's body may be a stream that stalls.
+    if (typeof body === "string") this.#copied(body);
+    else this.#copy(body).then((bytes) => this.#copied(bytes), warn);
+  }
+
+  #copy(body) {
     // Response turns a body into bytes just as fetch does.
-    this.copied = new Response(body).arrayBuffer().then((bytes) => {
-      this.body = Buffer.from(bytes);
-      unfinished.add(this);
-    }, warn);
+    if (!(body instanceof ReadableStream))
+      return new Response(body).arrayBuffer();
+    const { signal } = (this.#copying = new AbortController());
+    return buffer(body.pipeThrough(new TransformStream(), { signal }));
+  }
+
+  #copied(body) {
+    this.body = Buffer.from(body);
+    unfinished.add(this);
+    if (this.#ended) this.finish();
+  }
+
+  fail() {
+    this.#copying?.abort(); // A stream is cancelled only when all of its copies are.
+    this.finish();
   }
 
   finish() {
+    this.#ended = true;
     if (!unfinished.delete(this)) return;
     harmlessly(() => Promise.resolve(this.sink(this.record())).catch(warn));
   }
@@ -119,7 +168,7 @@ class Call {
     return {
       request_fp,
       template_version: label("template-version") ?? null,
-      requested_model: modelOf(parse(this.body)),
+      requested_model: modelOf(parse(this.body.toString())),
       response_model: model,
       ...why,
       time: this.time,
@@ -133,60 +182,12 @@ class Call {
   }
 }
 
-/** The model and the token counts that a response names. Of a stream it holds one line. */
-class Reply {
-  #held = [];
-  #model = null;
-  #usage;
-
-  feed(chunk, type) {
-    if (type === "application/json") this.#held.push(chunk);
-    if (type !== "text/event-stream") return;
-    for (let at; (at = chunk.indexOf(0x0a)) >= 0;) {
-      this.#held.push(chunk.subarray(0, at));
-      this.#read();
-      chunk = chunk.subarray(at + 1);
-    }
-    this.#held.push(chunk);
-  }
-
-  end() {
-    this.#read();
-    return { model: this.#model, usage: this.#usage };
-  }
-
-  #read() {
-    const text = Buffer.concat(this.#held.splice(0)).toString();
-    if (!/"(model|usage)"/.test(text)) return;
-    const event = parse(text.replace(/^data:/, ""));
-    // Anthropic's events wrap a "message", and those of OpenAI Responses a "response".
-    for (const part of [event, event?.message, event?.response]) {
-      this.#model = modelOf(part) || this.#model;
-      if (typeof part?.usage !== "object") continue;
-      for (const [name, tokens] of Object.entries(part.usage ?? {})) {
-        if (tokens !== null) (this.#usage ??= {})[name] = tokens;
-      }
-    }
-    if (event?.content_block?.type === "fallback") {
-      this.#model = modelOf(event.content_block.to) || this.#model;
-    }
-  }
-}
-
 function fingerprintOrWhyNot(body) {
   try {
     return { request_fp: fingerprint(body) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { request_fp: null, refused: error.code };
-  }
-}
-
-function parse(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null; // Such as an event that was cut off.
   }
 }
 

@@ -1,6 +1,7 @@
 """The log record of one call, from the bytes that were sent and received."""
 
 import json
+from codecs import BOM_UTF8
 from typing import Any
 
 from llm_fingerprint import Refusal, fingerprint
@@ -39,9 +40,14 @@ def record(
 
 
 def _events(response: bytes) -> list[object]:
-    lines = response.splitlines()
-    data = [line.removeprefix(b"data:") for line in lines if line.startswith(b"data:")]
-    return [_parse(text) for text in data or [response]]
+    """Each server-sent event, by the rules of WHATWG's HTML standard; or else the whole."""
+    events: list[list[bytes]] = [[]]
+    for line in response.removeprefix(BOM_UTF8).splitlines():
+        if line.startswith(b"data:"):
+            events[-1].append(line.removeprefix(b"data:"))
+        elif not line:
+            events.append([])
+    return [_parse(b"\n".join(data)) for data in events if data] or [_parse(response)]
 
 
 def _parse(text: bytes) -> object:

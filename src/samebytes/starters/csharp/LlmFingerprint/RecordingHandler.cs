@@ -90,14 +90,15 @@ public sealed class RecordingHandler(Action<CallRecord> sink) : DelegatingHandle
     private HttpResponseMessage Follow(HttpResponseMessage response, Stream body, CallRecord sent)
     {
         var (original, status) = (response.Content, (int)response.StatusCode);
-        var reply = new Reply(MediaType(original));
+        var reply = new Reply();
+        var framing = Framing.Of(MediaType(original), original.Headers.ContentEncoding.LastOrDefault(), reply.Read);
         response.Content = new StreamContent(new WatchedStream(
             body,
             original,
-            chunk => Harmlessly(() => reply.Feed(chunk.Span)),
+            chunk => Harmlessly(() => framing?.Feed(chunk.Span)),
             () =>
             {
-                Harmlessly(reply.ReadHeld);
+                Harmlessly(() => framing?.End());
                 Harmlessly(() => sink(sent with { ResponseModel = reply.Model, Status = status, Usage = reply.Usage }));
             }));
         foreach (var (name, values) in original.Headers.NonValidated)

@@ -1,13 +1,14 @@
-using System.Buffers;
 using System.Text.Json;
 using System.Text.Json.Nodes;
 
 namespace LlmFingerprint;
 
-/// <summary>The model and the token counts that a response names. Of a stream it holds one line.</summary>
-internal sealed class Reply(string? mediaType)
+/// <summary>The model and the token counts that a response names.</summary>
+internal sealed class Reply
 {
-    private readonly ArrayBufferWriter<byte> held = new();
+    // Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
+    private static readonly string[] Models = ["model", "message.model", "response.model", "content_block.to.model"];
+    private static readonly string[] Usages = ["usage", "message.usage", "response.usage"];
 
     public string? Model { get; private set; }
     public JsonObject? Usage { get; private set; }
@@ -18,45 +19,22 @@ internal sealed class Reply(string? mediaType)
         return Text(Member(document?.RootElement, "model"));
     }
 
-    public void Feed(ReadOnlySpan<byte> chunk)
+    /// <summary>Takes a whole response, or one event of a stream.</summary>
+    public void Read(ReadOnlyMemory<byte> text)
     {
-        while (mediaType == "text/event-stream" && chunk.IndexOf((byte)'\n') is var end and >= 0)
+        if (text.Span.IndexOf("\"model"u8) < 0 && text.Span.IndexOf("\"usage"u8) < 0)
         {
-            held.Write(chunk[..end]);
-            ReadHeld();
-            chunk = chunk[(end + 1)..];
+            return; // as most events of a stream
         }
-        if (mediaType is "text/event-stream" or "application/json")
+        using var document = Parse(text);
+        JsonElement? At(string path) => path.Split('.').Aggregate(document?.RootElement, Member);
+
+        Model = Models.Select(At).Select(Text).FirstOrDefault(name => !string.IsNullOrEmpty(name), Model);
+        foreach (var path in Usages)
         {
-            held.Write(chunk);
+            Count(At(path));
         }
     }
-
-    /// <summary>Reads one line of a stream, or a whole response.</summary>
-    public void ReadHeld()
-    {
-        var text = held.WrittenMemory;
-        held.ResetWrittenCount();
-        if (text.Span.IndexOf("\"model\""u8) < 0 && text.Span.IndexOf("\"usage\""u8) < 0)
-        {
-            return;
-        }
-        using var document = Parse(text.Span.StartsWith("data:"u8) ? text["data:".Length..] : text);
-        var root = document?.RootElement;
-        // Anthropic's events wrap a "message", and those of OpenAI Responses a "response".
-        foreach (var part in new[] { root, Member(root, "message"), Member(root, "response") })
-        {
-            Name(part);
-            Count(Member(part, "usage"));
-        }
-        var block = Member(root, "content_block");
-        if (Text(Member(block, "type")) == "fallback") // another model takes over in mid-stream
-        {
-            Name(Member(block, "to"));
-        }
-    }
-
-    private void Name(JsonElement? part) => Model = Text(Member(part, "model")) is { Length: > 0 } name ? name : Model;
 
     private void Count(JsonElement? usage)
     {

@@ -1,3 +1,4 @@
+using System.IO.Compression;
 using System.Net;
 using System.Net.Sockets;
 using System.Text;
@@ -31,6 +32,10 @@ internal sealed class HandlerTests : IDisposable
         With("records a call", test => test.RecordsACall(synchronously: false)),
         With("records a synchronous call", test => test.RecordsACall(synchronously: true)),
         With("passes a stream on as it comes", test => test.PassesAStreamOn()),
+        With("reads events by the standard, with LF", test => test.ReadsEventsByTheStandard("\n")),
+        With("reads events by the standard, with CR", test => test.ReadsEventsByTheStandard("\r")),
+        With("reads events by the standard, with CRLF", test => test.ReadsEventsByTheStandard("\r\n")),
+        With("reads a response that the caller unzips", test => test.ReadsAZippedResponse()),
         With("records a stream that is given up", test => test.RecordsAStreamGivenUp()),
         With("records a stream that breaks", test => test.RecordsAStreamThatBreaks()),
         With("records a call with no response", test => test.RecordsACallWithNoResponse()),
@@ -69,6 +74,25 @@ internal sealed class HandlerTests : IDisposable
         reader.Dispose();
         Test.Equal("second", records.Single().ResponseModel);
         Test.Equal("""{"in":3,"out":9}""", records.Single().Usage?.ToJsonString());
+    }
+
+    private async Task ReadsEventsByTheStandard(string end)
+    {
+        const string events = "\ufeffdata: {\"model\":\n: a comment\ndata: \"m\", \"text\": \"\\ud83e\"}\n\n"
+            + "data:{\"usage\": {\"in\": 3}}\n\n";
+        var record = await RecordOf("text/event-stream", Encoding.UTF8.GetBytes(events.Replace("\n", end)));
+        Test.Equal(("m", """{"in":3}"""), (record.ResponseModel, record.Usage?.ToJsonString()));
+    }
+
+    private async Task ReadsAZippedResponse()
+    {
+        using var zipped = new MemoryStream();
+        using (var zipper = new GZipStream(zipped, CompressionMode.Compress))
+        {
+            await Write(zipper, Answer);
+        }
+        var record = await RecordOf("application/json\r\nContent-Encoding: gzip", zipped.ToArray());
+        Test.Equal(("served", """{"input_tokens":3}"""), (record.ResponseModel, record.Usage?.ToJsonString()));
     }
 
     private async Task RecordsAStreamGivenUp()
@@ -147,6 +171,16 @@ internal sealed class HandlerTests : IDisposable
         using var response = await sending;
         Test.Equal((body, "application/json"), (received, response.Content.Headers.ContentType?.MediaType));
         return await response.Content.ReadAsStringAsync();
+    }
+
+    private async Task<CallRecord> RecordOf(string type, byte[] reply)
+    {
+        var sending = client.SendAsync(Request(Body));
+        using var server = await Accept();
+        await Write(server, $"HTTP/1.1 200 OK\r\nContent-Type: {type}\r\nContent-Length: {reply.Length}\r\n\r\n");
+        await server.WriteAsync(reply);
+        (await sending).Dispose();
+        return records.Single();
     }
 
     /// <summary>Reads the first event while the server holds back the rest.</summary>

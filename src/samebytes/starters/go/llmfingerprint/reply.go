@@ -3,43 +3,35 @@ package llmfingerprint
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 )
 
-const (
-	jsonType   = "application/json"
-	streamType = "text/event-stream"
+// Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
+var (
+	modelPaths = []string{"model", "message.model", "response.model", "content_block.to.model"}
+	usagePaths = []string{"usage", "message.usage", "response.usage"}
 )
 
-// A reply gathers the model and the token counts that a response names. Of a stream it holds
-// one line.
+// A reply gathers the model and the token counts that a response names.
 type reply struct {
-	mediaType string
-	held      []byte
-	model     *string
-	usage     map[string]any
+	model *string
+	usage map[string]any
 }
 
-func (r *reply) feed(chunk []byte) {
-	switch r.mediaType {
-	case jsonType:
-		r.held = append(r.held, chunk...)
-	case streamType:
-		for piece := range bytes.Lines(chunk) {
-			r.held = append(r.held, piece...)
-			if bytes.HasSuffix(piece, []byte("\n")) {
-				r.readHeld()
-			}
+// read takes a whole response, or one event of a stream.
+func (r *reply) read(text []byte) {
+	if !bytes.Contains(text, []byte(`"model`)) && !bytes.Contains(text, []byte(`"usage`)) {
+		return // as most events of a stream
+	}
+	event := parse(text)
+	for _, path := range modelPaths {
+		if model, _ := at(event, path).(string); model != "" {
+			r.model = &model
 		}
 	}
-}
-
-func (r *reply) readHeld() {
-	event := parseObject(bytes.TrimPrefix(r.held, []byte("data:")))
-	r.held = r.held[:0]
-	// Anthropic's events wrap a "message", and those of OpenAI Responses a "response".
-	for _, part := range []object{event, event.object("message"), event.object("response")} {
-		r.noteModel(part)
-		for name, tokens := range part.object("usage") {
+	for _, path := range usagePaths {
+		usage, _ := at(event, path).(map[string]any)
+		for name, tokens := range usage {
 			if r.usage == nil {
 				r.usage = map[string]any{}
 			}
@@ -48,34 +40,19 @@ func (r *reply) readHeld() {
 			}
 		}
 	}
-	if block := event.object("content_block"); block["type"] == "fallback" {
-		r.noteModel(block.object("to"))
+}
+
+// parse returns nil for what is not JSON, such as an event that was cut off. It fills no struct,
+// because a struct would also match "Model" and "MODEL".
+func parse(text []byte) (value any) {
+	_ = json.Unmarshal(text, &value)
+	return value
+}
+
+func at(value any, path string) any {
+	for name := range strings.SplitSeq(path, ".") {
+		members, _ := value.(map[string]any)
+		value = members[name]
 	}
-}
-
-func (r *reply) noteModel(part object) {
-	if model := part.text("model"); model != nil && *model != "" {
-		r.model = model
-	}
-}
-
-// An object is a map, because a struct would also match "Model" and "MODEL".
-type object map[string]any
-
-// parseObject returns nil for anything else, such as an event that was cut off.
-func parseObject(text []byte) (parsed object) {
-	_ = json.Unmarshal(text, &parsed)
-	return parsed
-}
-
-func (o object) object(name string) object {
-	member, _ := o[name].(map[string]any)
-	return member
-}
-
-func (o object) text(name string) *string {
-	if member, ok := o[name].(string); ok {
-		return &member
-	}
-	return nil
+	return value
 }

@@ -41,17 +41,27 @@ type Transport struct {
 	Base http.RoundTripper
 }
 
+func (t *Transport) base() http.RoundTripper {
+	if t.Base == nil {
+		return http.DefaultTransport
+	}
+	return t.Base
+}
+
+// CloseIdleConnections passes on the call of http.Client's method of that name.
+func (t *Transport) CloseIdleConnections() {
+	if base, ok := t.base().(interface{ CloseIdleConnections() }); ok {
+		base.CloseIdleConnections()
+	}
+}
+
 // RoundTrip implements http.RoundTripper.
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
-	base := t.Base
-	if base == nil {
-		base = http.DefaultTransport
-	}
+	base := t.base()
 	if request.Body == nil || request.Body == http.NoBody || mediaType(request.Header) != jsonType {
 		return base.RoundTrip(request) // no call to a model, such as a listing or an upload
 	}
-	body, err := io.ReadAll(request.Body)
-	request.Body.Close()
+	body, err := readBody(request)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +74,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		c.finish()
 		return response, err
 	}
-	c.record.Status, c.reply.mediaType = response.StatusCode, mediaType(response.Header)
+	c.record.Status, c.framing = response.StatusCode, newFraming(response.Header, c.reply.read)
 	if response.Body == nil { // as from a mock
 		c.finish()
 		return response, nil
@@ -72,6 +82,18 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	// A caller may cancel the context and never touch the body again.
 	response.Body = &followedBody{response.Body, c, context.AfterFunc(request.Context(), c.finish)}
 	return response, nil
+}
+
+// readBody gives up when the call is cancelled, since a body may be a pipe that stalls.
+func readBody(request *http.Request) ([]byte, error) {
+	source := request.Body
+	unwatch := context.AfterFunc(request.Context(), func() { source.Close() })
+	body, err := io.ReadAll(source)
+	if !unwatch() {
+		return nil, context.Cause(request.Context())
+	}
+	source.Close()
+	return body, err
 }
 
 func begin(request *http.Request) Record {
@@ -123,7 +145,8 @@ type call struct {
 	body   []byte
 	record Record
 
-	lock     sync.Mutex // a body may be closed while it is being read
+	lock     sync.Mutex     // a body may be closed while it is being read
+	framing  io.WriteCloser // nil without a response that can be read
 	reply    reply
 	finished bool
 }
@@ -131,8 +154,8 @@ type call struct {
 func (c *call) feed(chunk []byte) {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	if !c.finished {
-		c.reply.feed(chunk)
+	if !c.finished && c.framing != nil {
+		c.framing.Write(chunk)
 	}
 }
 
@@ -155,8 +178,12 @@ func (c *call) finish() {
 	} else {
 		c.record.RequestFP = &fingerprint
 	}
-	c.reply.readHeld()
-	c.record.RequestedModel = parseObject(c.body).text("model")
+	if c.framing != nil {
+		c.framing.Close()
+	}
+	if model, ok := at(parse(c.body), "model").(string); ok {
+		c.record.RequestedModel = &model
+	}
 	c.record.ResponseModel, c.record.Usage = c.reply.model, c.reply.usage
 	c.sink(c.record)
 }

@@ -1,14 +1,18 @@
 package llmfingerprint
 
 import (
+	"compress/gzip"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httptrace"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 )
 
@@ -149,6 +153,65 @@ func TestAStreamIsPassedOnAsItComes(t *testing.T) {
 		t.Errorf("read %q, %v", tail, err)
 	}
 	r.onlyRecord(`"response_model":"é"`, `"usage":{"in":3,"out":5}`)
+}
+
+func TestEventsAreReadByTheStandard(t *testing.T) {
+	const events = "\ufeffdata: {\"model\":\n: a comment\n" + `data: "m", "text": "\ud83e"}` + "\n\n" +
+		`data:{"usage": {"in": 3}}` + "\n\n"
+	for _, end := range []string{"\n", "\r", "\r\n"} {
+		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", streamType)
+			io.WriteString(w, strings.ReplaceAll(events, "\n", end))
+		})
+		io.ReadAll(iotest.OneByteReader(r.send(r.request(t.Context(), sentBody))))
+		r.onlyRecord(`"response_model":"m"`, `"usage":{"in":3}`)
+	}
+}
+
+func TestAResponseThatTheCallerUnzipsIsRead(t *testing.T) {
+	for mediaType, text := range map[string]string{jsonType: plainReply, streamType: "data: " + plainReply + "\n\n"} {
+		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", mediaType)
+			w.Header().Set("Content-Encoding", "gzip")
+			zipper := gzip.NewWriter(w)
+			io.WriteString(zipper, text)
+			zipper.Close()
+		})
+		request := r.request(t.Context(), sentBody)
+		request.Header.Set("Accept-Encoding", "gzip")
+		body := r.send(request)
+		unzipped, err := gzip.NewReader(body)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.read(unzipped, text)
+		body.Close()
+		r.onlyRecord(`"response_model":"answered"`, `"usage":{"input_tokens":3}`)
+	}
+}
+
+func TestIdleConnectionsCanBeClosed(t *testing.T) {
+	r := newRig(t, plain)
+	ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
+		if got.Reused {
+			t.Error("the connection was kept")
+		}
+	}})
+	for range 2 {
+		io.ReadAll(r.send(r.request(ctx, sentBody)))
+		r.client.CloseIdleConnections()
+	}
+}
+
+func TestACallWhoseBodyStallsCanBeCancelled(t *testing.T) {
+	r := newRig(t, plain)
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	request := r.request(ctx, "")
+	request.Body, _ = io.Pipe()
+	if _, err := r.client.Do(request); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestAStreamThatEndsEarlyIsRecordedOnce(t *testing.T) {

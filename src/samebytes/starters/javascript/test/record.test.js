@@ -72,6 +72,10 @@ test("a call has one record, and its response is whole", async (t) => {
 const requests = {
   bytes: (url) => [new URL(url), { ...POST, body: Buffer.from(BODY) }],
   "a Blob": (url) => [url, { ...POST, body: new Blob([BODY]) }],
+  "a Blob that has the type": (url) => [
+    url,
+    { method: "POST", body: new Blob([BODY], { type: "application/json" }) },
+  ],
   "a Request": (url) => [new Request(url, POST)],
   "a Request with another body": (url) => [
     new Request(url, POST),
@@ -87,6 +91,70 @@ for (const [name, request] of Object.entries(requests)) {
       records.map((record) => record.request_fp),
       [fingerprint(bodies[0])],
     );
+  });
+}
+
+test("headers that can be read only once reach the server", async (t) => {
+  const { url, send, responses, records } = await setUp(t, plain);
+  const headers = new Map(Object.entries({ ...JSON_TYPE, authorization: "k" }));
+  await (await send(url, { ...POST, headers: headers.entries() })).text();
+  assert.equal(responses[0].req.headers.authorization, "k");
+  assert.equal(records.length, 1);
+});
+
+test("a clone of the response knows where it came from", async (t) => {
+  const { url, send, records } = await setUp(t, (response) =>
+    response.req.url.endsWith("/moved")
+      ? plain(response)
+      : response.writeHead(307, { location: "/moved" }).end(),
+  );
+  const clone = (await send(url, POST)).clone().clone();
+  assert.deepEqual(
+    [clone.url, clone.redirected],
+    [new URL("/moved", url).href, true],
+  );
+  assert.equal(await clone.text(), REPLY);
+  assert.equal(records.length, 1);
+});
+
+test(
+  "a call whose body stalls can be aborted",
+  { timeout: 60_000 },
+  async (t) => {
+    const { url, send } = await setUp(t, plain);
+    const body = new ReadableStream({
+      start: (stream) => stream.enqueue(Buffer.from("{")),
+    });
+    const signal = AbortSignal.timeout(20);
+    const request = new Request(url, { ...POST, body, duplex: "half", signal });
+    await assert.rejects(send(request), { name: "TimeoutError" });
+  },
+);
+
+for (const end of ["\n", "\r", "\r\n"]) {
+  test(`events are read by the standard, with ${JSON.stringify(end)}`, async () => {
+    const lines = [
+      '\ufeffdata: {"model":',
+      ": a comment",
+      'data: "m", "text": "\\ud83e"}',
+      "",
+      'data:{"usage": {"in": 3}}',
+      "",
+    ];
+    const bytes = Buffer.from(lines.join(end) + end);
+    for (const chunks of [
+      [bytes],
+      Array.from(bytes, (byte) => Buffer.of(byte)),
+    ]) {
+      const records = [];
+      const send = recordingFetch(
+        (record) => records.push([record.response_model, record.usage]),
+        async () =>
+          new Response(ReadableStream.from(chunks), { headers: STREAM_TYPE }),
+      );
+      await (await send("http://localhost/", POST)).text();
+      assert.deepEqual(records, [["m", { in: 3 }]]);
+    }
   });
 }
 

@@ -19,7 +19,7 @@ final class Record
         $record = [
             'request_fp' => null,
             'template_version' => $templateVersion,
-            'requested_model' => self::model(json_decode($body, true)),
+            'requested_model' => self::model(self::parse($body)),
             'response_model' => null,
         ];
         try {
@@ -40,18 +40,25 @@ final class Record
         return $record;
     }
 
+    /** The whole response if it is JSON, and otherwise each server-sent event, by WHATWG's HTML standard. */
     private static function events(string|array|null $response): iterable
     {
-        $whole = is_string($response) ? json_decode($response, true) : $response;
-        if ($whole !== null || $response === null) {
-            yield $whole;
+        if (!is_string($response)) {
+            yield $response;
             return;
         }
-        foreach (explode("\n", $response) as $line) {
-            if (str_starts_with($line, 'data:')) {
-                yield json_decode(substr($line, strlen('data:')), true);
-            }
+        $text = preg_replace(['/^\xEF\xBB\xBF/', '/\r\n?/'], ['', "\n"], $response);
+        yield self::parse($text);
+        foreach (explode("\n\n", $text) as $event) {
+            preg_match_all('/^data:(.*)/m', $event, $data);
+            yield self::parse(implode("\n", $data[1]));
         }
+    }
+
+    /** json_decode refuses a lone surrogate, so a second try spoils every surrogate's escape. */
+    private static function parse(string $text): mixed
+    {
+        return json_decode($text, true) ?? json_decode(str_ireplace('\ud', '\u0', $text), true);
     }
 
     /** Anthropic's events wrap a "message" or name a fallback, and those of OpenAI Responses wrap a "response". */

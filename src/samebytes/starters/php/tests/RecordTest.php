@@ -32,7 +32,12 @@ final class RecordTest extends TestCase
 
             data: {"usage":{"in":null,"out":9}}
             EVENTS;
+        $standard = "\u{FEFF}data: {\"model\":\n: a comment\ndata: \"served\",\"text\":\"\\ud83e\"}\n\n"
+            . "data:{\"usage\":{\"in\":3,\"out\":9}}\n\n";
         return [
+            'events by the standard, with LF' => [$standard, $served],
+            'events by the standard, with CR' => [strtr($standard, "\n", "\r"), $served],
+            'events by the standard, with CRLF' => [str_replace("\n", "\r\n", $standard), $served],
             'JSON' => [$reply, $served],
             'an array' => [json_decode($reply, true), $served],
             'a Chat stream' => ["data: $reply\r\n\r\ndata: {\"model\":\"\"}\r\n\r\ndata: [DONE]\r\n\r\n", $served],
@@ -42,6 +47,11 @@ final class RecordTest extends TestCase
             'an error page' => ["<h1>502 \xFF</h1>", ['response_model' => null]],
             'other shapes' => ['{"model":7,"usage":"x","message":"m","content_block":"b"}', ['response_model' => null]],
         ];
+    }
+
+    public function testAPromptCutInsideAnEmojiStillNamesItsModel(): void
+    {
+        self::assertSame('m', Record::of('{"model":"m","input":"\ud83e"}')['requested_model']);
     }
 
     public function testABodyWithNoFingerprintLeavesATrace(): void

@@ -30,6 +30,14 @@ def test_a_stream():
     assert (made["response_model"], made["usage"]) == ("second", {"in": 3, "out": 5})
 
 
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
+def test_events_are_read_by_the_standard(end):
+    events = '\ufeffdata: {"model":\n: note\ndata: "m", "text": "\\ud83e"}\n\n'
+    events += 'data:{"usage": {"in": 3}}\n\n'
+    made = record(BODY, events.replace("\n", end).encode())
+    assert (made["response_model"], made["usage"]) == ("m", {"in": 3})
+
+
 @pytest.mark.parametrize("response", [None, b"<html>\xff", b'{"model": 1, "usage": []}', b"[]"])
 def test_a_response_that_names_nothing(response):
     assert list(record(BODY, response).values()) == [fingerprint(BODY), None, "asked", None]

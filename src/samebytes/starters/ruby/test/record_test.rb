@@ -22,6 +22,7 @@ class RecordTest < Minitest::Test
 
     data: {"usage":{"in":null,"out":9}}
   EVENTS
+  STANDARD = %(\uFEFFdata: {"model":\n: note\ndata: "served","a":"\\ud83e"}\n\ndata:{"usage":{"in":3,"out":9}}\n\n)
 
   {
     json: [REPLY, SERVED],
@@ -30,6 +31,9 @@ class RecordTest < Minitest::Test
     a_chat_stream: [%(data: #{REPLY}\r\n\r\ndata: {"model":""}\r\n\r\ndata: [DONE]\r\n\r\n), SERVED],
     a_responses_stream: [%(data:{"response":#{REPLY}}\n\n), SERVED],
     an_anthropic_stream: [ANTHROPIC, SERVED],
+    events_by_the_standard_with_lf: [STANDARD, SERVED],
+    events_by_the_standard_with_cr: [STANDARD.tr("\n", "\r"), SERVED],
+    events_by_the_standard_with_crlf: [STANDARD.gsub("\n", "\r\n"), SERVED],
     no_response: [nil, {}],
     an_error_page: ["<h1>502 \xFF</h1>", {}],
     other_shapes: ['{"model":7,"usage":"x","message":"m","content_block":"b"}', {}]

@@ -61,13 +61,26 @@ fn requested_model(body: &[u8]) -> Option<String> {
     Some(body.model)
 }
 
-/// The whole response if it is JSON, and otherwise each event that came whole.
+/// The whole response if it is JSON, and otherwise each server-sent event, by the rules of WHATWG's
+/// HTML standard.
 fn events(response: &[u8]) -> Vec<Value> {
-    if let Ok(whole) = serde_json::from_slice(response) {
+    let text = String::from_utf8_lossy(response);
+    let text = text.trim_start_matches('\u{feff}');
+    if let Some(whole) = parse(text) {
         return vec![whole];
     }
-    response
-        .split(|&byte| byte == b'\n')
-        .filter_map(|line| serde_json::from_slice(line.strip_prefix(b"data:")?).ok())
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    text.split("\n\n")
+        .filter_map(|event| {
+            let data = event.lines().filter_map(|line| line.strip_prefix("data:"));
+            parse(&data.collect::<Vec<_>>().join("\n"))
+        })
         .collect()
+}
+
+/// serde_json refuses a lone surrogate, so a second try spoils every surrogate's escape.
+fn parse(text: &str) -> Option<Value> {
+    serde_json::from_str(text)
+        .or_else(|_| serde_json::from_str(&text.replace(r"\ud", r"\u0").replace(r"\uD", r"\u0")))
+        .ok()
 }

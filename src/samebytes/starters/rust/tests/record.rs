@@ -37,6 +37,20 @@ data: {"model": "cut o"#;
 }
 
 #[test]
+fn events_are_read_by_the_standard() {
+    let events = concat!(
+        "\u{feff}data: {\"model\":\n: a comment\n",
+        "data: \"m\", \"text\": \"\\ud83e\"}\n\n",
+        "data:{\"usage\": {\"in\": 3}}\n\n",
+    );
+    for end in ["\n", "\r", "\r\n"] {
+        let made = record(BODY, Some(events.replace('\n', end).as_bytes()), None);
+        assert_eq!(made.response_model.as_deref(), Some("m"));
+        assert_eq!(json!(made.usage), json!({"in": 3}));
+    }
+}
+
+#[test]
 fn a_response_that_names_nothing() {
     for response in [&b"<html>\xff"[..], br#"{"model": 1, "usage": []}"#, b"[]"] {
         assert_eq!(record(BODY, Some(response), None), record(BODY, None, None));

@@ -22,13 +22,14 @@ module LlmFingerprint
         name if name.is_a?(String) && name.valid_encoding? && !name.empty?
       end
 
+      # The whole body if it is JSON, and otherwise each server-sent event, by WHATWG's HTML standard.
       def events(body)
         return [body] unless body.is_a?(String)
 
         whole = parse(body)
         return [whole] if whole
 
-        body.b.each_line.grep(/\Adata:/) { |line| parse(line.delete_prefix('data:')) }
+        text(body).gsub(/\r\n?/, "\n").split("\n\n").map { |event| parse(event.scan(/^data:(.*)/).join("\n")) }
       end
 
       # Anthropic's events wrap a "message" or name a fallback, and those of OpenAI Responses wrap a "response".
@@ -41,10 +42,14 @@ module LlmFingerprint
 
       def hash_of(value) = value.is_a?(Hash) ? value.transform_keys(&:to_s) : {}
 
-      def parse(text)
-        JSON.parse(text.dup.force_encoding(Encoding::UTF_8).scrub)
+      def text(body) = body.dup.force_encoding(Encoding::UTF_8).scrub.delete_prefix("\uFEFF")
+
+      # JSON.parse refuses some lone surrogates, so a second try spoils every surrogate's escape.
+      def parse(body)
+        JSON.parse(text(body))
       rescue JSON::ParserError
-        nil # such as [DONE], or an event that was cut off
+        spoiled = text(body).gsub(/(?<=\\u)d/i, '0')
+        parse(spoiled) if spoiled != text(body) # otherwise nil, as for [DONE] or an event that was cut off
       end
     end
   end

@@ -1,8 +1,5 @@
 package com.example.llmrecord;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
@@ -11,11 +8,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The model and the token counts that a response names. Of a stream it holds one line. */
+/** The model and the token counts that a response names. */
 final class Reply {
-  static final String JSON_TYPE = "application/json";
-  private static final String STREAM_TYPE = "text/event-stream";
-  private static final String DATA = "data:";
+  // Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
+  private static final List<String> MODELS =
+      List.of("/model", "/message/model", "/response/model", "/content_block/to/model");
+  private static final List<String> USAGES = List.of("/usage", "/message/usage", "/response/usage");
 
   // One image can pass Jackson's default limit.
   private static final StreamReadConstraints LONG_STRINGS =
@@ -25,39 +23,25 @@ final class Reply {
 
   final ObjectNode usage = JSON.createObjectNode();
   String model;
-  private final ByteArrayOutputStream held = new ByteArrayOutputStream();
 
-  void feed(byte[] chunk, String mediaType) {
-    if (JSON_TYPE.equals(mediaType)) {
-      held.writeBytes(chunk);
-    } else if (STREAM_TYPE.equals(mediaType)) {
-      for (byte each : chunk) {
-        held.write(each);
-        if (each == '\n') {
-          readHeld();
-        }
+  /** Takes a whole response, or one event of a stream. */
+  void read(String text) {
+    if (!text.contains("\"model") && !text.contains("\"usage")) {
+      return; // as most events of a stream
+    }
+    JsonNode event = parse(text);
+    for (String pointer : MODELS) {
+      String name = event.at(pointer).stringValue(null);
+      if (name != null && !name.isEmpty()) {
+        model = name;
       }
     }
-  }
-
-  void readHeld() {
-    String text = held.toString(UTF_8);
-    held.reset();
-    if (!text.contains("\"model\"") && !text.contains("\"usage\"")) {
-      return;
-    }
-    JsonNode event = parse(text.startsWith(DATA) ? text.substring(DATA.length()) : text);
-    // Anthropic's events wrap a "message", and those of OpenAI Responses a "response".
-    for (JsonNode part : List.of(event, event.path("message"), event.path("response"))) {
-      noteModel(part);
-      for (var tokens : part.path("usage").properties()) {
+    for (String pointer : USAGES) {
+      for (var tokens : event.at(pointer).properties()) {
         if (!tokens.getValue().isNull()) {
           usage.set(tokens.getKey(), tokens.getValue());
         }
       }
-    }
-    if ("fallback".equals(event.at("/content_block/type").stringValue(null))) {
-      noteModel(event.at("/content_block/to"));
     }
   }
 
@@ -66,13 +50,6 @@ final class Reply {
       return JSON.readTree(text);
     } catch (JacksonException e) {
       return JSON.missingNode(); // such as an event that was cut off
-    }
-  }
-
-  private void noteModel(JsonNode part) {
-    String name = part.path("model").stringValue(null);
-    if (name != null && !name.isEmpty()) {
-      model = name;
     }
   }
 }

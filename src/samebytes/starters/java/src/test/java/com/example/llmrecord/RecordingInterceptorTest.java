@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.zip.GZIPOutputStream;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -30,6 +31,8 @@ import okio.BufferedSink;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -45,6 +48,8 @@ class RecordingInterceptorTest {
   private final List<String> records = new CopyOnWriteArrayList<>();
   private final CompletableFuture<HttpExchange> stream = new CompletableFuture<>();
   private Consumer<String> sink = records::add;
+  private boolean oneShot;
+  private boolean onNetwork;
   private HttpServer server;
 
   @BeforeEach
@@ -53,6 +58,8 @@ class RecordingInterceptorTest {
     route("/plain", exchange -> respond(exchange, "application/json", REPLY).close());
     route("/stream", exchange -> stream.complete(respond(exchange, "text/event-stream", FIRST)));
     route("/dead", HttpExchange::close);
+    route("/late", this::timeOutOnce);
+    route("/zipped", RecordingInterceptorTest::respondZipped);
     server.start();
   }
 
@@ -133,10 +140,64 @@ class RecordingInterceptorTest {
     assertEquals("m", onlyRecord().get("requested_model").stringValue());
   }
 
-  @Test
-  void aSinkThatThrowsDoesNotFailTheCall() throws IOException {
-    sink = List.<String>of()::add;
+  @ParameterizedTest
+  @ValueSource(
+      classes = {IllegalStateException.class, IOException.class, NoClassDefFoundError.class})
+  void aSinkThatThrowsDoesNotFailTheCall(Class<? extends Throwable> kind) throws Exception {
+    Throwable failure = kind.getConstructor().newInstance();
+    sink = line -> throwUndeclared(failure);
     assertEquals(REPLY, send(post("plain", BODY)).body().string());
+  }
+
+  @Test
+  void aOneShotBodyIsSentOnce() throws IOException {
+    oneShot = true;
+    try (Response response = send(post("late", BODY))) {
+      assertEquals(408, response.code());
+    }
+    assertEquals(List.of(BODY), bodies);
+    assertEquals(408, onlyRecord().get("status").intValue());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void eachOfOkHttpsOwnSendsIsRecorded(boolean network) throws IOException {
+    onNetwork = network;
+    assertEquals(
+        REPLY, send(post("late", BODY).post(RequestBody.create(BODY, JSON))).body().string());
+    assertEquals(List.of(BODY, BODY), bodies);
+    var statuses = records.stream().map(line -> Reply.parse(line).get("status").intValue());
+    assertEquals(List.of(408, 200), statuses.toList());
+  }
+
+  @Test
+  void aBodyThatIsTypedOnlyByItsHeaderIsRecorded() throws IOException {
+    var untyped = RequestBody.create(BODY.getBytes(StandardCharsets.UTF_8));
+    send(post("plain", BODY).post(untyped).header("Content-Type", "application/json")).close();
+    assertEquals("asked", onlyRecord().get("requested_model").stringValue());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aZippedResponseIsRead(boolean network) throws IOException {
+    onNetwork = network;
+    send(post("zipped", BODY).header("Accept-Encoding", "gzip")).body().bytes();
+    assertEquals("answered", onlyRecord().get("response_model").stringValue());
+    assertEquals(3, onlyRecord().at("/usage/input_tokens").intValue());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r", "\r\n"})
+  void eventsAreReadByTheStandard(String end) throws IOException {
+    String events =
+        json("\ufeffdata: {'model':\n: a comment\ndata: 'm', 'text': '\\ud83e'}\n\n")
+            + json("data:{'usage': {'in': 3}}\n\n");
+    route(
+        "/events",
+        exchange -> respond(exchange, "text/event-stream", events.replace("\n", end)).close());
+    send(post("events", BODY)).body().bytes();
+    assertEquals("m", onlyRecord().get("response_model").stringValue());
+    assertEquals(3, onlyRecord().at("/usage/in").intValue());
   }
 
   @Test
@@ -154,6 +215,29 @@ class RecordingInterceptorTest {
           bodies.add(new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8));
           handler.handle(exchange);
         });
+  }
+
+  private void timeOutOnce(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      if (bodies.size() == 1) {
+        exchange.sendResponseHeaders(408, -1);
+      } else {
+        respond(exchange, "application/json", REPLY);
+      }
+    }
+  }
+
+  private static void respondZipped(HttpExchange exchange) throws IOException {
+    exchange.getResponseHeaders().set("Content-Encoding", "gzip");
+    try (var out =
+        new GZIPOutputStream(respond(exchange, "application/json", "").getResponseBody())) {
+      out.write(REPLY.getBytes(StandardCharsets.UTF_8));
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void throwUndeclared(Throwable failure) throws T {
+    throw (T) failure;
   }
 
   private static HttpExchange respond(HttpExchange exchange, String type, String text)
@@ -182,6 +266,11 @@ class RecordingInterceptorTest {
           }
 
           @Override
+          public boolean isOneShot() {
+            return oneShot;
+          }
+
+          @Override
           public void writeTo(BufferedSink out) throws IOException {
             out.writeAll(unwritten);
           }
@@ -192,7 +281,8 @@ class RecordingInterceptorTest {
 
   private Response send(Request.Builder request) throws IOException {
     var client = new OkHttpClient.Builder().readTimeout(Duration.ofMinutes(1));
-    client.addInterceptor(new RecordingInterceptor(sink));
+    (onNetwork ? client.networkInterceptors() : client.interceptors())
+        .add(new RecordingInterceptor(sink));
     return client.build().newCall(request.build()).execute();
   }
 
