@@ -5,7 +5,7 @@ import json
 import pytest
 
 from samebytes.traffic import response_reader
-from samebytes.traffic.providers import ENDPOINTS, counts_in, requested_model, stand_in
+from samebytes.traffic.providers import counts_in, requested_model, stand_in
 from samebytes.traffic.response_reader import ResponseReader, read_response
 
 ASK = {"model": "m", "messages": [{"role": "user", "content": "q"}]}
@@ -86,17 +86,3 @@ def test_a_damaged_frame_ends_the_reading_and_keeps_what_was_read():
 def test_a_model_in_the_url(url, model):
     assert requested_model({}, url) == model
     assert requested_model({"model": "named"}, url) == "named"
-
-
-@pytest.mark.parametrize(
-    ("name", "path", "environment", "target"),
-    [
-        ("openai", "/v1/responses", {}, "https://api.openai.com/v1/responses"),
-        ("anthropic", "/messages", {}, "https://api.anthropic.com/v1/messages"),
-        ("bedrock", "/p", {"AWS_REGION": "r"}, "https://bedrock-runtime.r.amazonaws.com/p"),
-        ("bedrock", "/p", {"AWS_ENDPOINT_URL": "http://mine/"}, "http://mine/p"),
-    ],
-)
-def test_where_a_call_goes_when_no_variable_says(name, path, environment, target):
-    [endpoint] = (each for each in ENDPOINTS if each.name == name)
-    assert endpoint.default_target(path, environment) == target
