@@ -1,5 +1,7 @@
 from hypothesis import settings
 
+pytest_plugins = ["fixtures"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=200, database=None
 )

@@ -13,8 +13,8 @@ NEW_PROVIDER = """
 import re
 from dataclasses import replace
 
-from samebytes.traffic.providers.common.cutters import each
-from samebytes.traffic.providers.openai import CHAT
+from samebytes.providers.common.cutters import each
+from samebytes.providers.openai import CHAT
 
 APIS = [
     replace(

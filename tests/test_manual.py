@@ -100,7 +100,9 @@ def test_the_readmes_output_is_real(block, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "block", [*blocks("README.md", "python"), *blocks("docs/library.md", "python")], ids=len
+    "block",
+    [*blocks("README.md", "python"), *blocks("docs/reference/library.md", "python")],
+    ids=len,
 )
 def test_library_examples(block):
     assert "assert" in block
@@ -108,16 +110,20 @@ def test_library_examples(block):
 
 
 def test_the_example_adapter_conforms_directly_and_through_files(tmp_path):
-    save(blocks("docs/checking.md", "python")[0], tmp_path)
-    script = "".join(block for block in blocks("docs/checking.md", "sh") if "adapter.py" in block)
+    save(blocks("docs/reference/check.md", "python")[0], tmp_path)
+    script = "".join(
+        block for block in blocks("docs/reference/check.md", "sh") if "adapter.py" in block
+    )
     assert shell(script, tmp_path).count("conforms to samebytes") == 2
 
 
 def test_vendored_vectors_work_from_pytest_and_from_node(tmp_path):
     need("npm")
-    save(blocks("docs/ci.md", "python")[0], tmp_path)
-    save(blocks("docs/ci.md", "js")[0], tmp_path)
-    [vendoring] = [block for block in blocks("docs/ci.md", "sh") if "vendor" in block]
+    save(blocks("docs/reference/reports.md", "python")[0], tmp_path)
+    save(blocks("docs/reference/reports.md", "js")[0], tmp_path)
+    [vendoring] = [
+        block for block in blocks("docs/reference/reports.md", "sh") if "vendor" in block
+    ]
     assert re.search(r"\d{3} passed", shell(vendoring + "pytest -q test_fingerprints.py", tmp_path))
     in_node = (
         "npm install --omit=dev; cp plain.js llm-fingerprint.js;"

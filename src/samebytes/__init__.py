@@ -27,13 +27,13 @@ __all__ = [
 ]
 
 _LOADED_ON_USE = {
-    "Recorder": "samebytes.traffic.recording.recorder",
+    "Recorder": "samebytes.recording.recorder",
     "load_vectors": "samebytes.suite.load",
 }
 
 if _TYPE_CHECKING:
+    from samebytes.recording.recorder import Recorder
     from samebytes.suite.load import load_vectors
-    from samebytes.traffic.recording.recorder import Recorder
 else:
 
     def __getattr__(name: str) -> object:

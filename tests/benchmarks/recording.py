@@ -81,7 +81,7 @@ def recorder_table(folder, other):
 
 def serve_on_the_gateway_s_server(upstream):
     """Run as a child: the provider, or else a pass-through to `upstream` that does nothing more."""
-    from samebytes.traffic.recording.gateway.server import listening
+    from samebytes.recording.gateway.server import listening
 
     transport = httpx2.AsyncHTTPTransport()
 
@@ -128,7 +128,7 @@ def wait_for_first_byte(connection, path, body):
 
 
 def gateway_table(folder):
-    from samebytes.traffic.providers import ENDPOINTS
+    from samebytes.providers import ENDPOINTS
 
     body = next(bodies(all_new=False))
     with ExitStack() as stack:

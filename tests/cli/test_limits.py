@@ -102,7 +102,7 @@ def loaded_by(program, stdin=b""):
 
 def test_only_what_is_used_is_loaded():
     heavy = {"jsonschema", "hypothesis", "httpx2", "jinja2", "rich"}
-    parts = {f"samebytes.{name}" for name in ("cli", "suite", "faults", "validator", "traffic")}
+    parts = {f"samebytes.{name}" for name in ("cli", "suite", "faults", "validator", "recording")}
     assert not loaded_by("import samebytes") & {*heavy, *parts, "click", "msgspec"}
     command = "sys.argv = ['', 'fingerprint']; from samebytes.cli import main; main()"
     assert not loaded_by(command, stdin=b"{}") & heavy

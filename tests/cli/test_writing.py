@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from samebytes.files.problem import Problem
-from samebytes.files.writing import refuse_input_as_output, write_file
+from samebytes.system.problem import Problem
+from samebytes.system.writing import refuse_input_as_output, write_file
 
 
 def mode_of(path):
@@ -17,7 +17,7 @@ def mode_of(path):
 
 
 def write_in_a_process(path, size, **options):
-    code = f"from samebytes.files.writing import *; write_file({str(path)!r}, b'x' * {size})"
+    code = f"from samebytes.system.writing import *; write_file({str(path)!r}, b'x' * {size})"
     return subprocess.run([sys.executable, "-c", code], stderr=subprocess.PIPE, **options)
 
 

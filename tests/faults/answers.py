@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.diagnosis.diagnose import Observation, diagnose
 from samebytes.faults.entries.catalogue import FAULTS, model_with
 from samebytes.faults.model.perform import perform
 from samebytes.reference.operations import OPS_OF_KIND

@@ -10,7 +10,7 @@ import pytest
 from faults.answers import findings, questions
 from support import ROOT, need
 
-from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.diagnosis.diagnose import Observation, diagnose
 from samebytes.faults.entries.recipes import RECIPES, recipe_behind
 from samebytes.reference.outcome import REFUSED
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from support import blocks, run
 
-from samebytes.traffic.providers.endpoints import ENDPOINTS, KEYS
+from samebytes.providers.endpoints import ENDPOINTS, KEYS
 
 RECORDER = "import asyncio, samebytes\nrecorder = samebytes.Recorder('inside.jsonl')\n"
 LANGCHAIN_CALLS = """
@@ -79,7 +79,9 @@ def records_in(path):
 
 
 def recipe(name):
-    [code] = [code for code in blocks("docs/recording.md", "python") if code[2:].startswith(name)]
+    [code] = [
+        code for code in blocks("docs/reference/record.md", "python") if code[2:].startswith(name)
+    ]
     return code
 
 

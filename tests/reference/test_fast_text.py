@@ -13,7 +13,7 @@ from strategies import doubles
 from samebytes import InputError, _fast, load_vectors
 from samebytes.reference import canonical as plain
 from samebytes.suite.load import input_of
-from samebytes.traffic import exact_json
+from samebytes.values import exact_json
 
 # Few pieces, so that names repeat, and colons come and go in every spelling.
 COLONS = ["a", ":", r"\u0061", r"\u003a", r"\u003A", r"\\u003a", r"\\", r"\""]

@@ -7,8 +7,8 @@ from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import load_suite
 from samebytes.suite.probes import probes
 from samebytes.suite.select import cases_of
-from samebytes.validator.targets.command import adapter_target
-from samebytes.validator.targets.target import Timeouts
+from samebytes.targets.command import adapter_target
+from samebytes.targets.target import Timeouts
 from samebytes.validator.verdicts import PASS, verdict_of
 
 FOLDER = ROOT / "tests" / "suite" / "mistaken"

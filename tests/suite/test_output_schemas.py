@@ -6,9 +6,9 @@ import shutil
 
 import click
 import pytest
+from samples import URL, chat, claude, command, four, lines, record, recorded, schema, user
 from suite.described import SCHEMAS, departures
 from support import ROOT, mistaken, run, unruly
-from traffic.samples import URL, chat, claude, command, four, lines, record, recorded, schema, user
 
 import samebytes
 from samebytes.cli import samebytes as program

@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
+from samples import command, lines
 from suite.stored import BY_ID, strings_in
 from support import SAMEBYTES, check, failures
-from traffic.samples import command, lines
 
 from samebytes.suite.schemas import schema_violation
 from samebytes.validator.adapter import answer_to

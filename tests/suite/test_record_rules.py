@@ -5,8 +5,8 @@ import re
 
 import httpx2
 import pytest
+from samples import URL, chat, command, four, lines, record, recorded
 from support import ROOT, blocks
-from traffic.samples import URL, chat, command, four, lines, record, recorded
 
 import samebytes
 from samebytes.suite.schemas import schema_violation

@@ -9,7 +9,7 @@ import pytest
 from suite.stored import BY_ID, GROUPS, VECTORS, input_bytes, kind_of
 
 from samebytes.suite.load import input_of
-from samebytes.validator.protocol import request_id, request_line
+from samebytes.targets.protocol import request_id, request_line
 
 
 def rolling(step, start):

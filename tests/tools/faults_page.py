@@ -1,4 +1,4 @@
-"""Writes docs/faults.md from the catalogue. `nox -s vectors` runs it."""
+"""Writes docs/reference/faults.md from the catalogue. `nox -s vectors` runs it."""
 
 import re
 from pathlib import Path

@@ -13,13 +13,13 @@ import sys
 from pathlib import Path
 
 from samebytes import InputError, fingerprint
-from samebytes.files.printable import count, visible, visible_bytes
-from samebytes.files.problem import Problem
-from samebytes.files.reading import read_json
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import MANIFEST, input_of
 from samebytes.suite.schemas import schema_violation
+from samebytes.system.printable import count, visible, visible_bytes
+from samebytes.system.problem import Problem
+from samebytes.system.reading import read_json
 
 ROOT = Path(__file__).resolve().parents[2]
 LEDGER = "tests/suite/released.tsv"

@@ -14,8 +14,8 @@ from suite.stored import strings_in
 
 import samebytes
 from samebytes.reference.operations import OPERATIONS
+from samebytes.targets.protocol import request_line
 from samebytes.validator.fuzz.inputs import inputs_for
-from samebytes.validator.protocol import request_line
 
 
 @cache

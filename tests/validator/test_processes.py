@@ -9,8 +9,8 @@ import sys
 import pytest
 from support import need, run
 
-from samebytes.files import processes
-from samebytes.files.problem import Problem
+from samebytes.system import processes
+from samebytes.system.problem import Problem
 
 CALL = """import os, sys, urllib.request
 body = ('{"model": "%s", "messages": []}' % sys.argv[1]).encode()

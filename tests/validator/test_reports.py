@@ -6,7 +6,7 @@ import pytest
 from support import failures, run, unruly
 
 from samebytes.suite.schemas import schema_violation
-from samebytes.validator.protocol import Reply
+from samebytes.targets.protocol import Reply
 from samebytes.validator.reports.excerpts import shown_outputs
 
 SOME = [

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from strategies import any_doubles, values
 from support import SAMEBYTES, check, failures, run, unruly
 
-from samebytes.validator import protocol
+from samebytes.targets import protocol
 from samebytes.validator.adapter import answer_to
 
 FEW = ["--only", "structure", "--op", "canonicalize"]

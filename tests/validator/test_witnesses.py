@@ -10,11 +10,11 @@ from strategies import json_values
 from support import check, failures, mistaken, need, run
 
 from samebytes import canonicalize_json
-from samebytes.faults.diagnosis.reading_back import read_back
-from samebytes.faults.diagnosis.shrinking import shrunk
+from samebytes.diagnosis.reading_back import read_back
+from samebytes.diagnosis.shrinking import shrunk
 from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.suite.schemas import schema_violation
-from samebytes.validator.languages import language_of
+from samebytes.targets.languages import language_of
 
 SOME = ["--op", "fingerprint", "--only", "llm-requests", "--only", "structure"]
 

@@ -10,8 +10,8 @@ import click
 
 from samebytes import __version__
 from samebytes.cli.output import complain, standard_streams
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label
 
 # Each is the name of a module here, and of the click command in it.
 _COMMANDS = (

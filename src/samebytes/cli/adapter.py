@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from samebytes.files.reading import opened
+from samebytes.system.reading import opened
 from samebytes.validator.adapter import serve
 
 

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import click
 
+from samebytes.audit.audit import Auditor
+from samebytes.audit.logged_values import ValueFinder
+from samebytes.audit.service_log import ServiceLog, values_in_file
 from samebytes.cli.excuses import accept_option, ignore_option
 from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
 from samebytes.cli.output import complain, json_option
 from samebytes.cli.record import forward_option
 from samebytes.cli.rows import Row, Rows, finish, reading
-from samebytes.files.printable import count
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label
-from samebytes.files.writing import same_file
-from samebytes.traffic.audit import Auditor
-from samebytes.traffic.auditing.logged_values import ValueFinder
-from samebytes.traffic.auditing.service_log import ServiceLog, values_in_file
-from samebytes.traffic.explaining.excuses import Excuses
-from samebytes.traffic.logs.reader import Reader
+from samebytes.diagnosis.explaining.excuses import Excuses
+from samebytes.logs.reader import Reader
+from samebytes.system.printable import count
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label
+from samebytes.system.writing import same_file
 
 _PROGRAMS = {
     "JavaScript": "node npm npx pnpm yarn bun deno tsx jest vitest",
@@ -148,7 +148,7 @@ def _run(
 ) -> int:
     """With a `finder`, the logged values are those in the command's output."""
     # Imported here, so that `--sent` need not load a server.
-    from samebytes.traffic.recording.command import run_behind_gateway
+    from samebytes.recording.command import run_behind_gateway
 
     def on_output(line: bytes) -> None:
         sys.stderr.buffer.write(line)

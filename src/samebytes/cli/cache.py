@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import click
 
+from samebytes.cache.causes import CAUSES
+from samebytes.cache.losses import Totals
+from samebytes.cache.verdicts import CacheWatch
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
-from samebytes.files.printable import count
-from samebytes.files.problem import Problem
-from samebytes.traffic.cache.causes import CAUSES
-from samebytes.traffic.cache.losses import Totals
-from samebytes.traffic.cache.verdicts import CacheWatch
-from samebytes.traffic.providers import APIS
+from samebytes.providers import APIS
+from samebytes.system.printable import count
+from samebytes.system.problem import Problem
 
 _SHOWN = 10
 # More than a body has, so that it is freed before the collector would have to look through it.

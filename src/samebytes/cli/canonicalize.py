@@ -3,7 +3,7 @@ import sys
 import click
 
 from samebytes._fast import canonicalize_json
-from samebytes.files.reading import apply_to_file
+from samebytes.system.reading import apply_to_file
 
 
 @click.command()

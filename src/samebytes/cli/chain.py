@@ -3,9 +3,9 @@ import sys
 import click
 
 from samebytes.cli.output import json_option, print_json
-from samebytes.files.chains import read_chain
-from samebytes.files.printable import visible
 from samebytes.reference.compare import divergence, invalidation_reason
+from samebytes.system.chains import read_chain
+from samebytes.system.printable import visible
 
 
 @click.command()

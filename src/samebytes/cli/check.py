@@ -12,10 +12,10 @@ import click
 from samebytes.cli.output import complain, json_option, print_json, progress
 from samebytes.cli.suite_options import only_option, skip_option, vectors_option, warn_of_idle_skips
 from samebytes.cli.target_options import TargetCommand, open_target, target_options
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label
-from samebytes.files.writing import refuse_input_as_output, same_file, write_file
 from samebytes.suite.load import load_suite
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label
+from samebytes.system.writing import refuse_input_as_output, same_file, write_file
 from samebytes.validator.check import Selection
 from samebytes.validator.check import check as run_check
 from samebytes.validator.known_failures import read_known_failures

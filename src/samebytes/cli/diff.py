@@ -8,8 +8,8 @@ import click
 
 from samebytes.cli.output import json_option, print_json
 from samebytes.cli.rows import difference_lines, finish, reading
-from samebytes.files.printable import count, visible
-from samebytes.traffic.diff import diff_report, pick_calls
+from samebytes.drift.diff import diff_report, pick_calls
+from samebytes.system.printable import count, visible
 
 
 @click.command()

@@ -9,13 +9,13 @@ from samebytes.cli.excuses import ignore_option
 from samebytes.cli.output import complain, progress
 from samebytes.cli.record import refuse_packed_name
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
-from samebytes.files.printable import count
-from samebytes.files.reading import label
-from samebytes.files.writing import refuse_input_as_output
-from samebytes.traffic.drift import Drift
-from samebytes.traffic.runs.baseline import Baseline
-from samebytes.traffic.runs.pairing import pair_up, shelve
-from samebytes.traffic.runs.shelf import new_shelf
+from samebytes.drift.baseline import Baseline
+from samebytes.drift.drift import Drift
+from samebytes.drift.pairing import pair_up, shelve
+from samebytes.drift.shelf import new_shelf
+from samebytes.system.printable import count
+from samebytes.system.reading import label
+from samebytes.system.writing import refuse_input_as_output
 
 _ADVICE = {
     "provider": "the same request was sent, so other answers come from sampling, or the provider",

@@ -4,14 +4,14 @@ from difflib import get_close_matches
 
 import click
 
-from samebytes.files.pointers import checked_ignore
-from samebytes.files.problem import Problem
+from samebytes.system.problem import Problem
+from samebytes.values.pointers import checked_ignore
 
 
 def _fault_names(_context: object, _option: object, names: tuple[str, ...]) -> frozenset[str]:
     for name in names:
+        from samebytes.diagnosis.explaining.slips import SLIPS
         from samebytes.faults.entries.catalogue import FAULTS  # slow to build
-        from samebytes.traffic.explaining.slips import SLIPS
 
         if name in SLIPS and name not in FAULTS:
             raise Problem(

@@ -6,9 +6,9 @@ import click
 
 from samebytes._fast import fingerprint_json
 from samebytes.cli.output import complain, json_option, print_json
-from samebytes.files.problem import Problem
-from samebytes.files.reading import apply_to_file, json_lines, label, with_slip
 from samebytes.reference.errors import InputError
+from samebytes.system.problem import Problem
+from samebytes.system.reading import apply_to_file, json_lines, label, with_slip
 
 
 @click.command()

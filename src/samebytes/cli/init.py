@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from samebytes.files.reading import label
 from samebytes.starters import LANGUAGES, write_starter
+from samebytes.system.reading import label
 
 
 @click.command()

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import json_option
-from samebytes.files.writing import write_file
+from samebytes.system.writing import write_file
 from samebytes.validator.reports.document import is_report, read_report
 from samebytes.validator.reports.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
 

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from samebytes.cli.rows import Row
-from samebytes.files.printable import clip, count
+from samebytes.system.printable import clip, count
 
 _MOST_DIFFERENCES = 12
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from samebytes.files.printable import visible
+from samebytes.system.printable import visible
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import complain
-from samebytes.files.printable import count
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label
-from samebytes.traffic.recording.run_log import RunLog
+from samebytes.recording.run_log import RunLog
+from samebytes.system.printable import count
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label
 
 _PACKED = (".gz", ".gzip", ".zst", ".bz2", ".xz", ".zip")
 
@@ -58,7 +58,7 @@ def record(
       samebytes record --output calls.jsonl -- npm test
     """
     # Imported here, so that `--help` need not load a server.
-    from samebytes.traffic.recording.command import run_behind_gateway, serve_until_interrupted
+    from samebytes.recording.command import run_behind_gateway, serve_until_interrupted
 
     if output == "-":
         raise click.UsageError("--output takes a file, since the program has standard output")

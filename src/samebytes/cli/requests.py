@@ -8,7 +8,7 @@ from samebytes.cli.target_options import op_option
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import selected
-from samebytes.validator.protocol import HELLO, request_id, request_line
+from samebytes.targets.protocol import HELLO, request_id, request_line
 
 
 @click.command()

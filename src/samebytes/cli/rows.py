@@ -11,8 +11,8 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from samebytes.cli.output import complain, json_option, progress
-from samebytes.files.printable import count, visible
-from samebytes.traffic.logs.reader import Reader
+from samebytes.logs.reader import Reader
+from samebytes.system.printable import count, visible
 
 Row = dict[str, Any]
 _Command = TypeVar("_Command", bound=Callable[..., Any])

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 import click
 
 from samebytes.cli.excuses import accept_option, ignore_option
-from samebytes.files.pointers import checked_pointer
 from samebytes.reference.operations import OPERATIONS, OPS_OF_KIND
+from samebytes.targets.answers import answers_target
+from samebytes.targets.command import REFERENCE, adapter_target, filter_target
+from samebytes.targets.languages import LANGUAGES
+from samebytes.targets.target import Target, Timeouts
+from samebytes.targets.templates import REQUESTS, read_template, request_template
 from samebytes.validator.conditions import Conditions
-from samebytes.validator.languages import LANGUAGES
-from samebytes.validator.targets.answers import answers_target
-from samebytes.validator.targets.command import REFERENCE, adapter_target, filter_target
-from samebytes.validator.targets.target import Target, Timeouts
-from samebytes.validator.templates import REQUESTS, read_template, request_template
+from samebytes.values.pointers import checked_pointer
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -146,7 +146,7 @@ def open_target(
     if answers:
         opening = answers_target(answers)
     elif url:
-        from samebytes.validator.targets.http import Wrapping, adapter_service, bare_service
+        from samebytes.targets.http import Wrapping, adapter_service, bare_service
 
         wrapping = Wrapping(
             wrapper, pointer and checked_pointer(pointer, "--pointer"), answer_header

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import json_option, print_json
-from samebytes.files.printable import count
-from samebytes.files.reading import label
 from samebytes.suite.vendor import BACKUP, state_of
 from samebytes.suite.vendor import vendor as copy_vectors
+from samebytes.system.printable import count
+from samebytes.system.reading import label
 
 _MEANINGS = {
     "current": "is intact and current",

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import click
 
+from samebytes.audit.verify import Verifier
 from samebytes.cli.excuses import accept_option, ignore_option
 from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
 from samebytes.cli.rows import Row, Rows, finish, reading, row_options, tally_line
-from samebytes.files.printable import count
-from samebytes.files.problem import Problem
-from samebytes.traffic.explaining.excuses import Excuses
-from samebytes.traffic.logs.reader import where
-from samebytes.traffic.verify import Verifier
+from samebytes.diagnosis.explaining.excuses import Excuses
+from samebytes.logs.reader import where
+from samebytes.system.printable import count
+from samebytes.system.problem import Problem
 
 
 @click.command()

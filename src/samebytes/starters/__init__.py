@@ -4,9 +4,9 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label
 from samebytes.suite.vendor import vendored_files
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label
 
 _HERE = Path(__file__).parent
 LANGUAGES = tuple(sorted(path.stem for path in _HERE.glob("*.toml")))

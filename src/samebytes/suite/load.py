@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label, read_bytes, read_json
 from samebytes.reference.canonical import fingerprint
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.suite.resources import VECTORS
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label, read_bytes, read_json
 
 MANIFEST = "manifest.json"
 EDITED = "has been edited"

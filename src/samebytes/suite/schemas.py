@@ -8,9 +8,9 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 from referencing import Registry, Resource
 
-from samebytes.files.printable import clip, visible
 from samebytes.reference.errors import pointer_to
 from samebytes.suite.resources import SCHEMAS
+from samebytes.system.printable import clip, visible
 
 
 @cache

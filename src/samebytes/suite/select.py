@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
-from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite, Vector, input_of
 from samebytes.suite.probes import PROBE_IDS
+from samebytes.system.problem import Problem
 
 
 class Case(NamedTuple):

@@ -4,11 +4,11 @@ import hashlib
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label
-from samebytes.files.writing import write_file
 from samebytes.suite.load import EDITED, MANIFEST, edit_of, edits_in, read_manifest
 from samebytes.suite.resources import LICENSE, SCHEMAS, VECTORS
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label
+from samebytes.system.writing import write_file
 
 BACKUP = ".edited"
 _ATTRIBUTES = ".gitattributes"

@@ -5,10 +5,10 @@ import json
 from typing import Any, BinaryIO
 
 from samebytes import __version__
-from samebytes.files.problem import Problem
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, OPS_OF_KIND
 from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
+from samebytes.system.problem import Problem
 
 _HELLO = {"protocol": 1, "name": "samebytes", "version": __version__, "ops": list(OPERATIONS)}
 

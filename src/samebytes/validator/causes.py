@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from samebytes.faults.diagnosis.diagnose import Observation, diagnose
+from samebytes.diagnosis.diagnose import Observation, diagnose
 from samebytes.faults.entries.catalogue import FAULTS, Names, adding, model_with
 from samebytes.faults.model.perform import perform
 from samebytes.reference.operations import Input

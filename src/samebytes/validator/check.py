@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from samebytes.files.printable import visible
-from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import Suite, load_suite
 from samebytes.suite.select import Case, cases_of, selected, selected_probes
+from samebytes.system.printable import visible
+from samebytes.system.problem import Problem
+from samebytes.targets.protocol import Reply, for_display, request_id
+from samebytes.targets.target import NOT_ASKED, GaveUp, Target, chosen_ops
 from samebytes.validator.conditions import Conditions
 from samebytes.validator.known_failures import Entry, stale_entries
-from samebytes.validator.protocol import Reply, for_display, request_id
 from samebytes.validator.reports.document import Report, Result, findings_of, result_of, target_of
 from samebytes.validator.size_probes import probe_trials
-from samebytes.validator.targets.target import NOT_ASKED, GaveUp, Target, chosen_ops
 from samebytes.validator.trials import Examiner, Trial
 from samebytes.validator.verdicts import FAILS_A_PROBE, PASS
 

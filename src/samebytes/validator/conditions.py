@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from itertools import accumulate, combinations
 from typing import Any
 
-from samebytes.files.pointers import without
-from samebytes.files.problem import Problem
 from samebytes.reference.canonical import canonicalize
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.parse import parse
-from samebytes.validator.templates import filled
+from samebytes.system.problem import Problem
+from samebytes.targets.templates import filled
+from samebytes.values.pointers import without
 
 LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
 _SURE_DEPTH = 100  # RULE-4
@@ -83,7 +83,7 @@ class Conditions:
         if not self.accept:
             return ()
 
-        from samebytes.faults.diagnosis.evidence import Evidence, Work
+        from samebytes.diagnosis.evidence import Evidence, Work
         from samebytes.faults.entries.catalogue import adding, in_order, model_with
         from samebytes.faults.model.perform import perform
 

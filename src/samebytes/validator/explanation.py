@@ -3,15 +3,15 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from samebytes.faults.diagnosis.diagnose import Observation, diagnose
-from samebytes.faults.diagnosis.evidence import Evidence, Work
+from samebytes.diagnosis.diagnose import Observation, diagnose
+from samebytes.diagnosis.evidence import Evidence, Work
 from samebytes.faults.entries.catalogue import Names, in_order
 from samebytes.reference.outcome import REFUSED
+from samebytes.targets.target import NOT_ASKED
 from samebytes.validator.causes import Causes, borne_out, reproduces, theory_of
 from samebytes.validator.conditions import LARGEST_MODELLED
 from samebytes.validator.inquiry import Inquiry
 from samebytes.validator.refusals import blanket_refusal
-from samebytes.validator.targets.target import NOT_ASKED
 from samebytes.validator.trials import Examiner, Trial
 from samebytes.validator.witnesses import Witness, witnesses_of
 

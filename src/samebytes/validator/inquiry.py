@@ -3,9 +3,9 @@
 import time
 from collections.abc import Callable
 
-from samebytes.faults.diagnosis.shrinking import Enough, shrunk
+from samebytes.diagnosis.shrinking import Enough, shrunk
 from samebytes.reference.operations import Input
-from samebytes.validator.targets.target import GaveUp
+from samebytes.targets.target import GaveUp
 from samebytes.validator.trials import Examiner, Trial, failing_like, key_of
 
 # Further questions end once both of the first two are spent, or either of the last two.

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label, read_text
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import Suite
 from samebytes.suite.probes import PROBE_IDS
 from samebytes.suite.select import cases_of
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label, read_text
 
 _LONGEST_WORD = 500  # far more than any id needs: this is some other file
 

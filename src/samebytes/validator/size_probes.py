@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from samebytes.suite.probes import Probe, probes
-from samebytes.validator.protocol import Breakdown, Reply, request_id
+from samebytes.targets.protocol import Breakdown, Reply, request_id
+from samebytes.targets.target import GaveUp
 from samebytes.validator.reports.document import Result, result_of
-from samebytes.validator.targets.target import GaveUp
 from samebytes.validator.trials import Examiner, Trial
 
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
+from samebytes.targets.protocol import Reply
+from samebytes.targets.target import Target, patiently
 from samebytes.validator.conditions import Conditions, refusal_of
-from samebytes.validator.protocol import Reply
-from samebytes.validator.targets.target import Target, patiently
 from samebytes.validator.verdicts import PASS, verdict_of
 
 

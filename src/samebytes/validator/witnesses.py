@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from samebytes.faults.diagnosis.reading_back import Reading, read_back, recognised
+from samebytes.diagnosis.reading_back import Reading, read_back, recognised
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome

@@ -6,17 +6,17 @@ from collections import deque
 from typing import Any
 
 from samebytes import __version__
-from samebytes.faults.diagnosis.shrinking import Enough, shrunk
+from samebytes.diagnosis.shrinking import Enough, shrunk
 from samebytes.faults.entries.catalogue import FAULTS, Names
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
+from samebytes.targets.target import GaveUp
 from samebytes.validator.causes import Causes, diagnosed, reproduces, theory_of
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.reports.document import Result, findings_of, result_of
-from samebytes.validator.targets.target import GaveUp
 from samebytes.validator.trials import Examiner, Trial, failing_like, key_of
 
 _MOST_UNEXPLAINED = 8

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from samebytes.files.problem import Problem
 from samebytes.reference.operations import OPS_OF_KIND
+from samebytes.system.problem import Problem
+from samebytes.targets.protocol import for_display
+from samebytes.targets.target import GaveUp, Target, chosen_ops
 from samebytes.validator.conditions import Conditions
 from samebytes.validator.fuzz.budget import Budget
 from samebytes.validator.fuzz.documents import fuzz_documents
 from samebytes.validator.fuzz.findings import Findings
 from samebytes.validator.fuzz.numbers import fuzz_numbers
-from samebytes.validator.protocol import for_display
 from samebytes.validator.reports.document import target_of
-from samebytes.validator.targets.target import GaveUp, Target, chosen_ops
 from samebytes.validator.trials import Examiner
 
 

@@ -5,17 +5,17 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
-from samebytes.files.printable import visible
-from samebytes.files.problem import Problem
-from samebytes.files.reading import label, read_json
 from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.suite.load import Vector
 from samebytes.suite.schemas import schema_violation
+from samebytes.system.printable import visible
+from samebytes.system.problem import Problem
+from samebytes.system.reading import label, read_json
+from samebytes.targets.protocol import for_display
+from samebytes.targets.target import Target
 from samebytes.validator.conditions import Conditions
-from samebytes.validator.protocol import for_display
 from samebytes.validator.reports.excerpts import shown_input, shown_outputs
 from samebytes.validator.reports.witness_notes import note_of
-from samebytes.validator.targets.target import Target
 from samebytes.validator.trials import Examiner, Trial
 
 Report = dict[str, Any]

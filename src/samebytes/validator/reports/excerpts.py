@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from samebytes.files.printable import clip, first_difference, visible_bytes
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
-from samebytes.validator.protocol import Reply, hidden
+from samebytes.system.printable import clip, first_difference, visible_bytes
+from samebytes.targets.protocol import Reply, hidden
 
 _INPUT_WIDTH = 240
 _OUTPUT_BYTES = 84

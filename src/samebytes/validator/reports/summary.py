@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from samebytes.files.printable import count
 from samebytes.suite.select import group_of
+from samebytes.system.printable import count
 from samebytes.validator.reports.document import Report, Result
 from samebytes.validator.verdicts import FAILS_A_PROBE, PASS, WRONG_ANSWERS
 

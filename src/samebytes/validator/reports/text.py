@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from samebytes.files.printable import count
 from samebytes.suite.clauses import clauses
+from samebytes.system.printable import count
 from samebytes.validator.reports import summary
 from samebytes.validator.reports.document import Report, Result
 from samebytes.validator.reports.summary import Cause

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from samebytes.files.printable import clip, count, visible
 from samebytes.reference.outcome import REFUSED, right_outcome
+from samebytes.system.printable import clip, count, visible
+from samebytes.targets.protocol import for_display, hidden
 from samebytes.validator.conditions import Conditions
-from samebytes.validator.protocol import for_display, hidden
 
 if TYPE_CHECKING:
     from samebytes.validator.witnesses import Witness

@@ -1,0 +1,1 @@
+"""`verify` and `audit`: is the logged fingerprint that of the body sent?"""

@@ -1,0 +1,96 @@
+"""How many tokens the start of a call's prompt has."""
+
+import math
+from typing import NamedTuple
+
+from samebytes.prompts.digested_prompt import Mark, Outline
+from samebytes.providers import LOWEST_MINIMUM, Tokens, cache_of
+from samebytes.providers.common.caching import ModelCache
+from samebytes.providers.common.cutters import ITEM
+
+_USUAL_BYTES_A_TOKEN = 4
+_FEWEST_BYTES_A_TOKEN = 1.25  # as in random digits or base64
+_UNEVENNESS = 1.5  # how much denser in tokens one part of a prompt may be than the whole
+_PREAMBLE = 50  # tokens that a provider adds to any prompt
+
+
+class SentPrompt(NamedTuple):
+    """A call, as far as causes look at it."""
+
+    outline: Outline
+    host: str | None
+    time: float | None
+    tokens: Tokens
+    model: str | None
+    failed: bool = False
+
+    @property
+    def cache(self) -> ModelCache:
+        return cache_of(self.host, self.model)
+
+    @property
+    def minimum(self) -> int:
+        return self.cache.minimum or LOWEST_MINIMUM
+
+    @property
+    def blocks(self) -> int:
+        return len(self.outline.prefix)
+
+    @property
+    def headers(self) -> str | None:
+        return self.outline.caching and self.outline.caching.headers
+
+    @property
+    def needs_markers(self) -> bool:
+        """False, too, when it is not known where they stood."""
+        caching = self.outline.caching
+        return caching is not None and (caching.needs_markers or self.cache.needs_markers)
+
+    @property
+    def has_built_in_tool(self) -> bool:
+        return any(
+            block.level == "tools" and block.tag == ITEM and not block.digest[16:]
+            for block in self.outline.prefix
+        )
+
+    def marks(self, counting: bool = True) -> list[Mark]:
+        marks = self.outline.caching.marks if self.outline.caching else []
+        return [mark for mark in marks if bool(mark.counts) == counting]
+
+    def lifetime(self, mark: Mark | None = None) -> int | None:
+        """Of the entry that it left, or of the one at a mark."""
+        caching, cache = self.outline.caching, self.cache
+        if caching is None:
+            return None
+        return (mark and mark.lifetime) or caching.lifetime or cache.lifetime
+
+    def about(self, blocks: int, more_bytes: int = 0) -> float:
+        """The tokens in the first blocks: their share of the provider's count, if it is known."""
+        sizes, total = self._sizes(), self.tokens.total
+        all_bytes, unsized = sum(filter(None, sizes)), sizes.count(None)
+        per_byte, per_unsized = 1 / _USUAL_BYTES_A_TOKEN, 0.0
+        if total is not None:
+            if blocks >= len(sizes):
+                return total
+            share = total / (all_bytes or 1)
+            per_byte = min(per_byte, share) if unsized else share
+            per_unsized = (total - per_byte * all_bytes) / (unsized or 1)
+        first = sizes[:blocks]
+        return (sum(filter(None, first)) + more_bytes) * per_byte + first.count(None) * per_unsized
+
+    def at_most(self, blocks: int, more_bytes: int = 0) -> float:
+        first, total = self._sizes()[:blocks], self.tokens.total
+        if None in first:
+            return math.inf if total is None else total
+        # The provider explains tools and output schemas to the model in words of its own.
+        has_schema = any(block.digest[16:] for block in self.outline.prefix[:blocks])
+        added = _PREAMBLE + has_schema * self.cache.tools_preamble
+        by_bytes = (sum(filter(None, first)) + more_bytes) / _FEWEST_BYTES_A_TOKEN
+        if total is None:
+            return by_bytes + added
+        return min(total, self.about(blocks, more_bytes) * _UNEVENNESS + added)
+
+    def _sizes(self) -> list[int | None]:
+        if self.outline.caching:
+            return self.outline.caching.sizes
+        return [0 if block.level == "model" else None for block in self.outline.prefix]

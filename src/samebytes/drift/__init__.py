@@ -1,0 +1,1 @@
+"""`diff` and `drift`: how two requests, or two runs, differ."""

@@ -1,0 +1,90 @@
+"""A run's records in a form to commit: the same bytes whenever the requests are the same."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from samebytes.drift.request import Opened
+from samebytes.providers import requested_model
+from samebytes.system.problem import Problem
+from samebytes.system.reading import json_lines, label
+from samebytes.system.writing import write_file
+
+_FIXED = ["request_fp", "template_version", "requested_model", "response_model"]
+_OPTIONAL = {"case", "url", "refused", "blocks", "body", "baseline"}
+
+
+def _baseline_record(line: bytes) -> dict[str, Any] | None:
+    """The record, if the line is spelled just as `--update` writes one."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(record, dict) or json.dumps(record) != line.decode("utf-8-sig"):
+        return None
+    names = list(record)
+    is_ours = names[:4] == _FIXED and _OPTIONAL.issuperset(names[4:])
+    return record if is_ours and "://" not in str(record.get("url")) else None
+
+
+def _is_marked(path: str) -> bool:
+    """Since 1.2, each line of a baseline says that it is one."""
+    if not Path(path).is_file():
+        return False
+    with Path(path).open("rb") as file:
+        return "baseline" in (_baseline_record(file.readline(2**24).rstrip()) or ())
+
+
+class Baseline:
+    def __init__(self, path: str, keep_body: bool) -> None:
+        self._path = Path(path)
+        self._keep_body = keep_body
+        self.without_body = 0
+        self._lines: list[tuple[str, int, str]] = []
+
+    def refuse_to_replace_a_log(self, new: str) -> None:
+        """Two logs in the wrong order must not cost a recording."""
+        if not self._path.exists():
+            return
+        name, new_is_baseline = label(self._path), _is_marked(new)
+        for _, line in json_lines(self._path):
+            record = _baseline_record(line)
+            if record is None or (new_is_baseline and "baseline" not in record):
+                raise Problem(
+                    f"{name} is not a baseline, and --update would write over it; "
+                    "name the baseline first, or delete that file"
+                )
+            if "body" in record and not self._keep_body:
+                raise Problem(f"{name} holds bodies; give --keep-body, or delete that file")
+
+    def add(self, call: Opened) -> None:
+        request, outline = call.request, call.logged_outline or call.outline
+        record: dict[str, Any] = {
+            "request_fp": request.logged or request.hashed,
+            "template_version": request.template_version,
+            "requested_model": request.requested_model or requested_model(call.body, request.url),
+            "response_model": request.response_model,
+        }
+        optional = {
+            "case": request.case,
+            "url": request.url or None,
+            "refused": request.refused,
+            "blocks": outline and outline.stored(),
+            "body": call.text.decode() if self._keep_body and call.text else None,
+            "baseline": {},
+        }
+        record |= {name: value for name, value in optional.items() if value is not None}
+        self.without_body += "body" not in record
+        # By length, a conversation's turns stay in their order.
+        length = len(outline.prefix) if outline else 0
+        self._lines.append((request.case or "", length, json.dumps(record)))
+
+    def write(self) -> bool:
+        """Whether the file changed. A checkout's line ends are no change."""
+        lines = [line.encode() for *_, line in sorted(self._lines)]
+        is_same = self._path.exists() and self._path.read_bytes().splitlines() == lines
+        if not is_same:
+            write_file(self._path, b"\n".join([*lines, b""]), private=self._keep_body)
+        elif self._keep_body:
+            self._path.chmod(0o600)
+        return not is_same

@@ -1,0 +1,89 @@
+"""Outlines that records keep from earlier versions of an API's rules."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from samebytes.prompts.blocks import cut
+from samebytes.prompts.digested_prompt import UNSEEN, Block, Outline
+from samebytes.prompts.digests import digest_of
+from samebytes.providers import APIS, model_in_url
+from samebytes.providers.common.api import HARMLESS, Api
+from samebytes.values.pointers import steps_of
+
+API_BY_RULES = {
+    f"{api.name}/{version}": api
+    for api in APIS.values()
+    for version in (api.version, *api.kindred_versions)
+}
+
+
+def family_of(outline: Outline) -> str:
+    """Outlines of one family can be compared."""
+    api = API_BY_RULES.get(outline.rules)
+    return api.rules if api else outline.rules
+
+
+def corrected(outline: Outline, url: str | None, model: str | None) -> Outline:
+    """With those of today's rules that can be applied to digests alone."""
+    api = API_BY_RULES.get(outline.rules)
+    if api is None or api.rules == outline.rules:
+        return outline
+    defaults = _spelled_out(api.name, model or model_in_url(url) or "")
+    prefix = [_named_by_url(api, block, url) for block in outline.prefix if block not in defaults]
+    rest = [block for block in outline.rest if block not in defaults]
+    pointers = {block.pointer for block in rest}
+    held = (part for name, part in api.held_on_server.items() if f"/{name}" in pointers)
+    spelled_out = (block for block in outline.prefix + outline.rest if block in defaults)
+    rest += [block._replace(level=HARMLESS, tag=UNSEEN) for block in spelled_out]
+    return Outline(outline.rules, prefix, rest, next(held, outline.held))
+
+
+def comparable(old: Outline, new: Outline) -> tuple[Outline, Outline] | None:
+    """The two, less the blocks that their versions cut differently. None if not of one family."""
+    if old.rules == new.rules:
+        return old, new
+    if family_of(old) != family_of(new):
+        return None
+    in_prefix = {block.pointer for block in old.prefix + new.prefix}
+    revised = set()
+    for block in old.rest + new.rest:
+        parent = block.pointer.rpartition("/")[0]
+        if block.tag == UNSEEN or block.pointer in in_prefix:
+            revised |= {block.pointer} | ({parent} & in_prefix)
+    return _less(revised, old), _less(revised, new)
+
+
+def _less(pointers: set[str], outline: Outline) -> Outline:
+    prefix, rest = (
+        [block for block in blocks if block.pointer not in pointers]
+        for blocks in (outline.prefix, outline.rest)
+    )
+    caching = outline.caching if len(prefix) == len(outline.prefix) else None
+    return replace(outline, prefix=prefix, rest=rest, caching=caching)
+
+
+@lru_cache(maxsize=64)
+def _spelled_out(api_name: str, model: str) -> frozenset[Block]:
+    """The blocks that each default made, when the rules did not know it for one."""
+    api = APIS[api_name]
+    unaware = replace(api, defaults=lambda _: ())
+    blocks: list[Block] = []
+    for pointer, value in api.defaults(model):
+        body: Any = value
+        for step in reversed(steps_of(pointer)):
+            body = {step: body}
+        outline = cut(unaware, body, None)
+        blocks += outline.prefix + outline.rest
+    return frozenset(blocks)
+
+
+def _named_by_url(api: Api, block: Block, url: str | None) -> Block:
+    """Version 1 took the path, less its verb, for a model that the URL names."""
+    if block.pointer != f"/{api.model_member}" or not url or not (model := model_in_url(url)):
+        return block
+    path = urlsplit(url).path
+    spellings = (path, path.rpartition("/")[0], path.rpartition(":")[0], model)
+    *old, new = (digest_of(api, block.level, block.tag, spelling) for spelling in spellings)
+    return block._replace(digest=new) if block.digest in old else block

@@ -1,1 +1,0 @@
-"""The two sides of an audit, and how they are paired."""

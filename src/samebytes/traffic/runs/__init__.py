@@ -1,1 +1,0 @@
-"""Two runs of one program, side by side: which call is which, and how it changed."""

@@ -1,0 +1,1 @@
+"""Reading JSON values exactly, pointing into them, and telling how two differ."""

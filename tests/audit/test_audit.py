@@ -1,0 +1,463 @@
+import base64
+import gzip
+import json
+import random
+import sys
+
+import pytest
+from recording.gateway_rig import pointed_at, without_providers
+from samples import SECRET, chat, command, har, lines, record, user
+from support import run
+
+from samebytes import fingerprint
+from samebytes.audit import proofs, sent_calls
+from samebytes.audit.logged_values import NO_DIGEST, ValueFinder
+from samebytes.audit.service_log import ServiceLog, values_in_file
+from samebytes.logs.reader import Reader
+
+A, B, C = (chat(user(f"{SECRET} {letter}")) for letter in "abc")
+FP = fingerprint(A)
+STRAY, OTHER = fingerprint("stray"), fingerprint("other")
+BASE64 = base64.b64encode(bytes.fromhex(FP[7:])).decode()
+STREAM = {"stream": True}
+CUT_EMOJI = json.dumps(chat(user("\ud83d")))
+
+
+@pytest.fixture(autouse=True)
+def _give_up_soon(monkeypatch):
+    monkeypatch.setattr(proofs, "EFFORTS", [30_000] * 20)
+    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 0)
+
+
+@pytest.fixture
+def audit(tmp_path):
+    def audit(sent, logged, *flags):
+        """A logged value is a body, a text, None, or a pair of a case and one of those."""
+        calls = [c if isinstance(c, dict) and "model" not in c else {"body": c} for c in sent]
+        (tmp_path / "sent").write_text(lines(calls))
+        pairs = (each if isinstance(each, tuple) else (None, each) for each in logged)
+        log = [
+            {"request_fp": fingerprint(value) if isinstance(value, dict) else value, "case": case}
+            for case, value in pairs
+        ]
+        return command("audit", "--log", "-", "--sent", tmp_path / "sent", *flags, stdin=lines(log))
+
+    return audit
+
+
+def case(name, body):
+    return {"case": name, "body": body}
+
+
+@pytest.mark.parametrize(
+    ("sent", "logged", "verdicts"),
+    [
+        ([A, B], [B, A], "match match"),
+        ([A, A, B], [A, B], "match match match"),
+        ([A, B], [A, A, B, B], "match match"),
+        ([A, B], [A], "match unlogged"),
+        ([A, B, C], [A, A, B, B], "match match unlogged"),
+        ([A], [A, STRAY, STRAY], "match unsent"),
+        ([A], [], "unlogged"),
+        ([A], [None], "mismatch"),
+        ([A, B, C], ["some words", "other words"], "mismatch mismatch unlogged"),
+        ([A], [A, None], "match"),
+        ([A | STREAM, A | STREAM], [A], "mismatch mismatch"),
+        ([case("1", A), case("2", B)], [("1", B), ("2", A)], "mismatch mismatch"),
+        ([case("1", A), B], [("x", A), ("y", B)], "match match"),
+        ([CUT_EMOJI, A], [None, A], "match match"),
+        ([CUT_EMOJI, A], [A], "unlogged match"),
+        ([{"request_fp": None, "refused": "lone-surrogate"}], [None], "match"),
+        ([{"request_fp": FP}], [A], "match"),
+    ],
+)
+def test_verdicts(audit, sent, logged, verdicts):
+    done = audit(sent, logged, "--jsonl")
+    assert done.verdicts == verdicts.split()
+    assert done.status == (set(done.verdicts) != {"match"})
+    assert SECRET not in audit(sent, logged).out
+
+
+@pytest.mark.parametrize(
+    ("sent", "logged", "paired"),
+    [
+        ([case("1", A), case("2", B)], [("2", STRAY), ("1", OTHER)], [OTHER, STRAY]),
+        ([B, A | STREAM], [A, STRAY], [STRAY, FP]),
+        ([A, B], [STRAY, OTHER], [STRAY, OTHER]),
+        ([A, A], [STRAY, OTHER], [STRAY, OTHER]),
+        ([A, A, B], [STRAY, OTHER], [STRAY, STRAY, OTHER]),
+        ([A, B, C], [A, A, A], [FP, FP, FP]),
+    ],
+    ids=["case", "proof", "order", "repeat", "retry", "stale"],
+)
+def test_pairing(audit, sent, logged, paired):
+    assert [row["logged"] for row in audit(sent, logged, "--jsonl").rows] == paired
+
+
+def test_a_row(audit):
+    first, second = audit([A, A | STREAM], [A, A], "--jsonl").rows
+    assert first == {
+        "call": 1,
+        "verdict": "match",
+        "logged": FP,
+        "expected": FP,
+        "differences": [],
+        "faults": [],
+        "collides_with": 2,
+    }
+    assert second["expected"] == fingerprint(A | STREAM)
+    assert second["differences"] == [{"pointer": "/stream", "kind": "removed"}]
+    assert (second["verdict"], second["collides_with"]) == ("mismatch", 1)
+    summary = json.loads(audit([A, A | STREAM], [A, A], "--json").out)["summary"]
+    assert summary["verdicts"] == {"match": 1, "mismatch": 1, "unlogged": 0, "unsent": 0}
+    assert summary["slips"]["added-by-sdk"]["calls"] == 1
+
+
+def test_a_hash_of_a_body_that_has_none(audit, monkeypatch):
+    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 1)
+    [row] = audit([CUT_EMOJI], [chat(user("\ufffd"))], "--jsonl").rows
+    assert (row["verdict"], row["expected"], row["refused"]) == ("mismatch", None, "lone-surrogate")
+    assert row["faults"] == ["lone-surrogate-replaced"]
+
+
+def test_a_later_call_explains_an_earlier_one(audit):
+    nulls = dict.fromkeys(["seed", "stop", "top_p"])
+    rest = dict.fromkeys(["user", "n"])
+    sent = [A | STREAM, chat(user("long " * 40), user="u", n=1)]
+    rows = audit(sent, [A | nulls | rest, sent[1] | nulls], "--jsonl").rows
+    assert ["null-for-absent" in row["slips"] for row in rows] == [True, True]
+
+
+@pytest.mark.parametrize("flags", [("--ignore", "/stream"), ("--accept", "drops-stream")])
+def test_excuses_cover_only_what_they_name(audit, flags):
+    sent = [A | STREAM, B | STREAM, C | STREAM | {"seed": 1}]
+    done = audit(sent, [A, B | STREAM, C], "--jsonl", *flags)
+    assert (done.status, done.verdicts) == (1, ["match", "match", "mismatch"])
+    assert [row.get("excused") for row in done.rows] == [True, None, None]
+    assert {"pointer": "/seed", "kind": "removed"} in done.rows[2]["differences"]
+    assert audit(sent[:1], [A], *flags).status == 0
+
+
+def test_excuses_are_said_to_need_the_body(audit):
+    done = audit([{"request_fp": fingerprint(A | STREAM)}], [A], "--ignore", "/stream")
+    assert "call 1: mismatch: not diagnosed, as the capture lacks its body" in done.out
+    assert "--ignore and --accept cannot apply. Record with --keep-body" in done.out
+    assert "--diagnose-all" not in done.out
+
+
+def test_a_slip_cannot_be_accepted():
+    done = run("audit", "--accept", "added-by-sdk", "--log", "x", "--sent", "x")
+    assert done.returncode == 2
+    assert "is a slip" in done.stderr
+    assert "--ignore" in done.stderr
+
+
+def test_the_fingerprint_of_another_call_is_told_with_no_search(audit, monkeypatch):
+    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 4)
+    for search in ("by_edits", "by_catalogue"):
+        monkeypatch.delattr(proofs.Explainer, search)
+    swapped = [case("1", A), case("2", B)], [("1", B), ("2", A)]
+    assert [row["belongs_to"] for row in audit(*swapped, "--jsonl").rows] == [2, 1]
+    text = audit(*swapped).out
+    assert "call 1 (case 1): mismatch: this is the fingerprint of call 2\n" in text
+    assert "nothing explains" not in text
+
+
+def test_only_so_many_bodies_are_searched(audit, monkeypatch):
+    monkeypatch.setattr(proofs, "MOST_SEARCHED", 2)
+    run = [A | STREAM, B | STREAM, C | STREAM], [A, B, C]
+    assert [row["diagnosed"] for row in audit(*run, "--jsonl").rows] == [True, True, False]
+    assert all(row["slips"] for row in audit(*run, "--jsonl", "--diagnose-all").rows)
+
+
+def test_one_value_for_every_call_is_sought_at_length_once(audit, monkeypatch):
+    efforts = []
+    monkeypatch.setattr(proofs, "EFFORTS", [proofs.EFFORT] * 3)
+    monkeypatch.setattr(proofs.Explainer, "by_edits", lambda *given: efforts.append(given[-1]))
+    audit([A, B, C], [STRAY] * 3)
+    assert [effort == proofs.EFFORT for effort in efforts] == [True, False, False]
+
+
+def test_a_log_that_is_not_text_is_refused(tmp_path):
+    (tmp_path / "sent").write_text(lines([A]))
+    (tmp_path / "log").write_bytes(random.Random(1).randbytes(2000))
+    done = run("audit", "--log", "log", "--sent", "sent", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "log is not text" in done.stderr
+
+
+def test_a_prompt_logged_as_the_value_is_not_shown(audit):
+    assert "withheld" in audit([A], [SECRET]).out
+    assert SECRET not in audit([A], [SECRET], "--json").out
+
+
+def test_memory_is_bounded_and_verdicts_do_not_suffer(audit, monkeypatch):
+    monkeypatch.setattr(sent_calls, "MAX_KEPT_BYTES", 130)
+    rows = audit([A, B | STREAM, C | STREAM], [A, B, C], "--jsonl").rows
+    assert [(row["verdict"], row.get("diagnosed")) for row in rows] == [
+        ("match", None),
+        ("mismatch", True),
+        ("mismatch", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        (json.dumps({"a": [{"request_fp": FP, "case": "q 1"}]}), [(FP, "q 1")]),
+        (json.dumps({"msg": json.dumps({"request_fp": FP})}), [(FP, None)]),
+        (json.dumps({"msg": f"sent\nrequest_fp={FP}"}), [(FP, None)]),
+        (json.dumps({"request_fp": FP, "body": f"request_fp: {STRAY}"}), [(FP, None)]),
+        (json.dumps([{"request_fp": FP}, {"request_fp": None}]), [(FP, None), (None, None)]),
+        (f"level=info case=q1 llm.request_fp={FP} ms=3", [(FP, "q1")]),
+        (f"  request_fp: \x1b[32m'{FP}'\x1b[39m,", [(FP, None)]),
+        (f"\x1b[36mrequest_fp\x1b[0m={FP}", [(FP, None)]),
+        (f'{{:request_fp=>"{FP}"}}', [(FP, None)]),
+        (f"[INFO] The request_fp is {FP}.", [(FP, None)]),
+        (f"request_fp {FP[7:23]}", [(FP[7:23], None)]),
+        (f"    [request_fp] => {FP}", [(FP, None)]),
+        (json.dumps({"prompt": "Use case: q0", "request_fp": FP}), [(FP, None)]),
+        (json.dumps({"prompt": '{"case": "q0"}', "request_fp": FP}), [(FP, None)]),
+        (json.dumps({"m": json.dumps({"p": "case=q0", "request_fp": FP})}), [(FP, None)]),
+        (json.dumps({"m": json.dumps({"case": "q1", "request_fp": FP})}), [(FP, "q1")]),
+        (json.dumps({"case": "q1", "m": f"request_fp={FP}"}), [(FP, "q1")]),
+        (str({"prompt": "case: q0", "case": "q1", "request_fp": FP}), [(FP, "q1")]),
+        (f'prompt="a case=q0" case=q1 request_fp={FP}', [(FP, "q1")]),
+        (f"Use case: q0, request_fp: {FP}", [(FP, None)]),
+        (f"INFO case: q1, request_fp: {FP}", [(FP, "q1")]),
+        (f"request_fp={BASE64}", [(BASE64, None)]),
+        ('request_fp="patient_John_Smith_has_diabetes_type_two_ok"', [(NO_DIGEST, None)]),
+        (f'request_fp="sk-proj-{BASE64[8:43]}"', [(NO_DIGEST, None)]),
+        ("{'request_fp': None}", [(None, None)]),
+        ("request_fp=[object Promise]", [(NO_DIGEST, None)]),
+        (f"parent_request_fp={FP} request_fp_old={FP}", []),
+        ("ok 3 - request_fp matches", []),
+        ("    log({ request_fp: fingerprint(body) })", []),
+    ],
+)
+def test_logged_values_in_any_format(line, found):
+    assert ValueFinder("request_fp").values_in(line.encode() + b"\r\n") == found
+
+
+def test_a_capture_and_a_log_as_people_save_them(tmp_path):
+    (tmp_path / "har").write_text(json.dumps(har([A, B]), indent=1))
+    text = f"\ufeff[1] fp={FP}\r\n\r\n[2] fp={fingerprint(B)}"
+    (tmp_path / "log").write_bytes(gzip.compress(text.encode()))
+    files = ("--log", tmp_path / "log", "--sent", tmp_path / "har")
+    assert command("audit", *files, "--name", "fp") == (0, "2 calls: 2 match\n", "")
+    assert "No request_fp was found" in command("audit", *files).out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["", "--sent x", "--log x", "--log x --sent x -- true", "--log x --sent x --forward"],
+)
+def test_usage(arguments):
+    assert command("audit", *arguments.split()).status == 2
+
+
+def test_a_call_that_cannot_be_judged_is_never_a_pass(audit):
+    masked = record(B, request_fp=None, body_altered="redacted")
+    done = audit([A, masked], [A])
+    assert (done.status, "neither the body" in done.err) == (2, True)
+
+
+SERVICE = """
+import json, os, sys, urllib.request
+import samebytes
+
+def call(prompt, wrong):
+    own = {"model": "m", "messages": [{"role": "user", "content": prompt}]}
+    sent = own | {"stream": True}
+    url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+    headers = {"content-type": "application/json"}
+    urllib.request.urlopen(urllib.request.Request(url, json.dumps(sent).encode(), headers)).read()
+    logged = None if "\\ud83d" in prompt else samebytes.fingerprint(own if wrong else sent)
+    return json.dumps({"request_fp": logged})
+"""
+
+
+def served(script, folder, *flags, upstream=None):
+    program = [sys.executable, "-c", SERVICE + script]
+    environment = (pointed_at(upstream) if upstream else without_providers()) | {
+        "TMPDIR": str(folder)
+    }
+    return run("audit", *flags, "--", *program, cwd=folder, env=environment)
+
+
+def test_a_command_and_its_output(tmp_path):
+    script = f"""
+print(call({SECRET!r}, False))
+print(call({SECRET!r} + "!", True), file=sys.stderr)
+print(call("\\ud83d", False))
+"""
+    done = served(script, tmp_path, "--jsonl")
+    rows = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [row["verdict"] for row in rows] == ["match", "mismatch", "match"]
+    assert rows[1]["differences"] == [{"pointer": "/stream", "kind": "removed"}]
+    assert (done.returncode, done.stderr.count("request_fp")) == (1, 3)
+    assert SECRET not in done.stdout + done.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_command_that_fails_is_status_2_after_its_rows(tmp_path):
+    done = served("print(call('a', False)); sys.exit(3)", tmp_path)
+    assert (done.returncode, done.stdout) == (2, "1 call: 1 match\n")
+    assert "failed with status 3" in done.stderr
+
+
+def test_forwarded_calls_are_audited(tmp_path, provider):
+    done = served("print(call('a', True))", tmp_path, "--forward", upstream=provider.url)
+    assert (done.returncode, len(provider.received)) == (1, 1)
+    assert "/stream removed" in done.stdout
+
+
+@pytest.mark.parametrize("key", ["0123456789abcdef" * 2, "0123456789abcdef" * 4, BASE64])
+def test_a_key_that_looks_like_a_digest_is_not_shown(audit, key):
+    for sent, logged in ([B], [key]), ([B], [B, key]):
+        for flags in [], ["--json"]:
+            done = audit(sent, logged, *flags)
+            assert (done.status, key in done.out + done.err) == (1, False)
+    assert key not in command("verify", "-", stdin=lines([record(B, request_fp=key)])).out
+    assert key not in "".join(audit([{"request_fp": key}], [B])[1:])
+
+
+def test_a_bare_digest_is_shown_once_it_is_explained(audit):
+    assert audit([A], [FP[7:]], "--jsonl").rows[0]["logged"] == FP[7:]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/v1/embeddings",
+        "/v1/messages/count_tokens",
+        "/v1/responses/input_tokens",
+        "/v1beta/models/gemini:countTokens",
+        "/v1beta/models/gemini-embedding-001:batchEmbedContents",
+        "/model/amazon.titan-embed-text-v2%3A0/invoke",
+    ],
+)
+def test_a_token_count_or_an_embedding_need_not_be_logged(audit, path):
+    other = {"url": f"https://host{path}", "body": B}
+    assert audit([other, A], [A]) == (0, "1 call: 1 match\n", "")
+    assert audit([other, A], [A, B]) == (0, "2 calls: 2 match\n", "")
+    assert audit([other, A], [A, STRAY]).status == 1
+    assert audit([other, A], [B], "--jsonl").verdicts == ["match", "unlogged"]
+    alone = audit([other], [])
+    assert (alone.status, "nothing to check" in alone.err) == (2, True)
+
+
+def test_one_file_as_log_and_capture_needs_bodies(tmp_path):
+    (tmp_path / "log").write_text(lines([{"request_fp": FP}]))
+    done = run("audit", "--log", "log", "--sent", "./log", cwd=tmp_path)
+    assert (done.returncode, "compared with itself" in done.stderr) == (2, True)
+    (tmp_path / "log").write_text(lines([record(A)]))
+    assert command("audit", "--log", tmp_path / "log", "--sent", tmp_path / "log").status == 0
+
+
+def test_ignoring_everything_is_no_pass(audit):
+    done = run("audit", "--ignore", "/*", "--log", "x", "--sent", "x")
+    assert (done.returncode, "/*" in done.stderr) == (2, True)
+    done = audit([A], [{}], "--ignore", "/model", "--ignore", "/messages")
+    assert (done.status, "nothing-hashed" in done.out) == (1, True)
+
+
+def line(digit):
+    return f"request_fp=sha256:{digit * 64}\n"
+
+
+def write(name, digits, mode="w"):
+    def action(folder):
+        with (gzip.open if name.endswith(".gz") else open)(folder / name, mode + "t") as file:
+            file.write("".join(map(line, digits)))
+
+    return action
+
+
+def append(name, digits):
+    return write(name, digits, "a")
+
+
+def rename(old, new):
+    return lambda folder: (folder / old).rename(folder / new)
+
+
+def copy(old, new):
+    pack = gzip.compress if new.endswith(".gz") else bytes
+    return lambda folder: (folder / new).write_bytes(pack((folder / old).read_bytes()))
+
+
+LOG = "app.log"
+# What the command does to app.log, which holds 1 and 2, and app.log.1, which holds 0.
+RUNS = {
+    "nothing": ([], ""),
+    "touches": ([lambda folder: (folder / LOG).touch()], ""),
+    "appends": ([append(LOG, "3")], "3"),
+    "appends the same": ([append(LOG, "12")], "12"),
+    "rewrites the same": ([write(LOG, "12")], "12"),
+    "rewrites more": ([write(LOG, "123")], "123"),
+    "rewrites less": ([write(LOG, "1")], "1"),
+    "replaces": ([write("new", "12"), rename("new", LOG)], "12"),
+    "rotates first": ([rename(LOG, "app.log.1"), write(LOG, "0")], "0"),
+    "rotates last": ([append(LOG, "3"), rename(LOG, "app-2026-01-02.log")], "3"),
+    "rotates twice": (
+        [
+            *(rename("app.log.1", "app.log.3"), append(LOG, "1"), rename(LOG, "app.log.2")),
+            *(write(LOG, "2"), rename(LOG, "app.log.1"), write(LOG, "3")),
+        ],
+        "123",
+    ),
+    "copies and truncates": (
+        [
+            copy("app.log.1", "app.log.2.gz"),
+            append(LOG, "3"),
+            copy(LOG, "app.log.1"),
+            write(LOG, "4"),
+        ],
+        "34",
+    ),
+    "writes another file": ([write("app.log.debug", "3")], ""),
+}
+
+
+def logged_during(actions, folder, name=LOG):
+    log = ServiceLog(
+        str(folder / name),
+        lambda path: values_in_file(path, ValueFinder("request_fp"), Reader(print)),
+    )
+    with log.watching():
+        for action in actions:
+            action(folder)
+    return "".join(sorted(value[-1] for value, _ in log.values))
+
+
+@pytest.mark.parametrize(("actions", "digits"), RUNS.values(), ids=list(RUNS))
+def test_only_what_this_run_wrote_to_the_log_counts(tmp_path, actions, digits):
+    watched, alone = tmp_path / "watched", tmp_path / "alone"
+    for folder in watched, alone:
+        folder.mkdir()
+        write("app.log.1", "0")(folder)
+        write(LOG, "12")(folder)
+    assert logged_during(actions, watched) == digits
+    for action in actions:
+        action(alone)
+    for path in alone.glob("*[!z]"):
+        assert (watched / path.name).read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize(("mode", "digits"), [("a", "3"), ("w", "123")])
+def test_a_gzipped_log_of_an_earlier_run(tmp_path, mode, digits):
+    write("log.gz", "12")(tmp_path)
+    assert logged_during([write("log.gz", digits, mode)], tmp_path, "log.gz") == digits
+    assert gzip.decompress((tmp_path / "log.gz").read_bytes()).decode() == "".join(map(line, "123"))
+
+
+def test_an_earlier_run_does_not_stand_for_this_one(tmp_path):
+    def outcome(script):
+        return served(script, tmp_path, "--log", "log").stdout.splitlines()[-1]
+
+    for _ in range(2):
+        assert outcome("print(call('a', False), file=open('log', 'w'))") == "1 call: 1 match"
+    assert outcome("call('a', False); os.utime('log')") == "1 call: 1 unlogged"
+    partly = "call('a', False); print(call('b', False), file=open('log', 'a'))"
+    assert outcome(partly) == "2 calls: 1 match, 1 unlogged"

@@ -1,0 +1,304 @@
+"""Each kind of wrong service, as `verify` and `audit` explain it."""
+
+import hashlib
+import json
+import struct
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import SECRET, assistant, chat, command, lines, record, schema, user
+
+from samebytes import canonicalize, fingerprint
+from samebytes.diagnosis.explaining.explainer import EFFORT, Explainer, Sent
+from samebytes.diagnosis.explaining.slips import SLIPS
+from samebytes.faults.entries.catalogue import model_with
+from samebytes.faults.model.perform import perform
+from samebytes.values.pointers import without
+
+DATE = "2026-03-09T17:45:00.000Z"
+TOOLS = [{"type": "function", "function": {"name": "f", "parameters": schema("order_id")}}]
+TURNS = [{"role": "system", "content": "Be brief"}, user(SECRET)]
+CONVERSE = "https://bedrock-runtime.us-east-1.amazonaws.com/model/nova/converse"
+
+
+def sha(text):
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+
+
+def single(number):
+    return struct.unpack("f", struct.pack("f", number))[0]
+
+
+def compact(value, **options):
+    return json.dumps(value, separators=(",", ":"), **options)
+
+
+# The body sent; the value hashed, or the hash; the slips and faults; the differences.
+KINDS = {
+    "the SDK adds stream": (
+        chat(stream=True, stream_options={"include_usage": True}),
+        chat(),
+        "added-by-sdk drops-stream",
+        "/stream removed, /stream_options removed",
+    ),
+    "the SDK sets stream": (
+        chat(stream=True),
+        chat(stream=False),
+        "added-by-sdk",
+        "/stream changed",
+    ),
+    "a member at the top": (chat(seed=7, n=2), chat(n=2), "left-out", "/seed removed"),
+    "a member by name": (
+        chat(user("a") | {"name": "x"}, assistant("b") | {"name": "y"}),
+        chat(user("a"), assistant("b")),
+        "left-out",
+        "/messages/0/name removed, /messages/1/name removed",
+    ),
+    "a system prompt put in later": (chat(*TURNS), chat(), "left-out", "/messages/0 removed"),
+    "a list of members": (
+        chat(seed=1, n=2, top_p=0.5, store=True),
+        chat(),
+        "left-out",
+        "/seed removed, /n removed, /top_p removed, /store removed",
+    ),
+    "undefined as null": (chat(), chat(seed=None), "null-for-absent", "/seed added"),
+    "undefined in each message": (
+        chat(),
+        chat(user(SECRET) | {"name": None}),
+        "null-for-absent",
+        "/messages/0/name added",
+    ),
+    "undefined as a word": (
+        chat(),
+        sha(canonicalize(chat(user=1)).decode().replace(":1}", ":undefined}")),
+        "undefined-for-absent",
+        "/user added",
+    ),
+    "many undefined": (
+        chat(),
+        chat() | dict.fromkeys(["seed", "stop", "temperature", "tools", "top_p", "user"]),
+        "null-for-absent",
+        "/seed added, /stop added, /temperature added, /tools added, /top_p added, /user added",
+    ),
+    "omitempty": (
+        chat(),
+        chat(temperature=0, user=""),
+        "zero-for-absent",
+        "/temperature added, /user added",
+    ),
+    "a Date": (
+        chat(metadata={"at": DATE}),
+        chat(metadata={"at": {}}),
+        "date-as-object",
+        "/metadata/at changed",
+    ),
+    "a URL": (
+        chat(metadata={"link": "https://example.com/", "n": "1"}),
+        chat(metadata={"link": {}, "n": "1"}),
+        "value-as-object",
+        "/metadata/link changed",
+    ),
+    "float32, widened in the hash": (
+        chat(temperature=0.3),
+        chat(temperature=single(0.3)),
+        "widens-32-bit-floats",
+        "/temperature changed",
+    ),
+    "float32, widened on the wire": (
+        chat(temperature=single(0.3)),
+        chat(temperature=0.3),
+        "rounds-to-32-bit-floats",
+        "/temperature changed",
+    ),
+    "float32 in one member": (
+        chat(temperature=0.3, top_p=0.9),
+        chat(temperature=single(0.3), top_p=0.9),
+        "32-bit-float",
+        "/temperature changed",
+    ),
+    "camel case, but not in a schema": (
+        chat(tools=TOOLS, top_p=1),
+        chat(tools=TOOLS, topP=1),
+        "renamed",
+        "/top_p removed, /topP added",
+    ),
+    "a wrapper's name": (
+        chat(stop=["x"]),
+        chat(stop_sequences=["x"]),
+        "renamed",
+        "/stop removed, /stop_sequences added",
+    ),
+    "a struct with no tags": (
+        chat(),
+        {"Model": "gpt", "Messages": [{"Role": "user", "Content": SECRET}]},
+        "renamed",
+        "/model removed, /messages removed, /Model added, /Messages added",
+    ),
+    "the messages alone": (chat(*TURNS), TURNS, "part-only", " changed"),
+    "the prompt's own text": (chat(*TURNS), sha(SECRET), "part-only", ""),
+    "the text as a string": (
+        chat(),
+        fingerprint(json.dumps(chat())),
+        "body-as-string",
+        " changed",
+    ),
+    "pairs in the order that they came": (
+        {"seed": 4, "model": "gpt"},
+        sha("seed: 4model: gpt"),
+        "not-json",
+        "",
+    ),
+    "a promise": (chat(), {}, "nothing-hashed", "/model removed, /messages removed"),
+    "a replacer array": (
+        chat(),
+        chat({}),
+        "drops-nested-names",
+        "/messages/0/role removed, /messages/0/content removed",
+    ),
+    "unsorted, in another order than was sent": (
+        {"messages": TURNS, "model": "gpt"},
+        sha(compact(chat(*TURNS))),
+        "keys-unsorted",
+        "",
+    ),
+    "a rare fault": (chat(), sha(json.dumps(chat(), sort_keys=True, indent=4)), "indents-by-4", ""),
+    "Node: undefined, a Date and stream": (
+        chat(metadata={"at": DATE}, stream=True),
+        chat(metadata={"at": {}}, seed=None, top_p=None),
+        "added-by-sdk date-as-object null-for-absent drops-stream",
+        "/metadata/at changed, /stream removed, /seed added, /top_p added",
+    ),
+    "Go: omitempty, float32 and stream": (
+        chat(top_p=0.9, stream=True),
+        chat(top_p=single(0.9), stream=False, temperature=0),
+        "added-by-sdk zero-for-absent widens-32-bit-floats",
+        "/top_p changed, /stream changed, /temperature added",
+    ),
+    "JSON.stringify, stream and a short hash": (
+        chat(stream=True),
+        sha(compact(chat()))[7:23],
+        "added-by-sdk keys-unsorted drops-stream hash-without-prefix hash-cut-to-16",
+        "/stream removed",
+    ),
+    "MD5 and the last member": (
+        chat(x=1),
+        hashlib.md5(canonicalize(chat()), usedforsecurity=False).hexdigest(),
+        "left-out hash-without-prefix hash-is-md5",
+        "/x removed",
+    ),
+    "the first member": (chat(a=1), chat(), "left-out", "/a removed"),
+}
+
+
+def verified(*pairs, **members):
+    log = [
+        record(sent, request_fp=own if isinstance(own, str) else fingerprint(own), **members)
+        for sent, own in pairs
+    ]
+    return command("verify", "--jsonl", "-", stdin=lines(log)).rows
+
+
+def names(row):
+    return {*row["slips"], *row["faults"]}
+
+
+def listed(row):
+    return {f"{each['pointer']} {each['kind']}" for each in row["differences"]}
+
+
+@pytest.mark.parametrize(("sent", "own", "causes", "changes"), KINDS.values(), ids=list(KINDS))
+def test_each_kind(sent, own, causes, changes):
+    [row] = verified((sent, own))
+    assert (row["verdict"], names(row)) == ("mismatch", set(causes.split()))
+    assert listed(row) == set(filter(None, changes.split(", ")))
+
+
+def test_every_slip_has_a_case():
+    covered = {name for _, _, causes, _ in KINDS.values() for name in causes.split()}
+    assert set(SLIPS) - covered == {"model-from-path"}
+    sent = {"messages": [user([{"text": "hi"}])]}
+    [row] = verified((sent, sent | {"modelId": "nova"}), url=CONVERSE)
+    assert (row["slips"], listed(row)) == (["model-from-path"], {"/modelId added"})
+
+
+def test_a_part_is_named():
+    rows = verified((chat(*TURNS), TURNS), (chat(*TURNS), sha(SECRET)))
+    assert [row["part"] for row in rows] == ["/messages", "/messages/1/content"]
+
+
+def test_a_member_of_another_call_is_tried_as_null():
+    first = chat(tenant="a", metadata={"trace": "t", "n": "1"})
+    second = chat(metadata={"n": "1"}), chat(tenant=None, metadata={"trace": None, "n": "1"})
+    _, row = verified((first | {"stream": True}, first), second)
+    assert listed(row) == {"/tenant added", "/metadata/trace added"}
+
+
+def explain(explainer, sent, own, effort):
+    logged = own if isinstance(own, str) else fingerprint(own)
+    return explainer.by_edits(Sent(json.dumps(sent).encode()), {logged}, effort)
+
+
+def test_what_explained_one_call_is_tried_first_on_the_next():
+    sent, own, _, _ = KINDS["Node: undefined, a Date and stream"]
+    taught, more = Explainer(), {"model": "other"}
+    assert explain(taught, sent, own, EFFORT)
+    assert explain(taught, sent | more, own | more, 5_000)
+    assert not explain(Explainer(), sent | more, own | more, 5_000)
+
+
+def test_a_habit_is_not_blamed_where_it_has_no_part():
+    sent, own, _, _ = KINDS["Node: undefined, a Date and stream"]
+    _, row = verified((sent, own), (chat(stream=True), chat()))
+    assert (names(row), listed(row)) == ({"added-by-sdk", "drops-stream"}, {"/stream removed"})
+
+
+def test_nothing_is_said_of_a_hash_that_no_guess_gives():
+    [row] = verified((chat(stream=True), chat(user("another prompt"))))
+    assert (names(row), row["differences"], row["diagnosed"]) == (set(), [], True)
+
+
+LONG = chat(
+    *(user(f"{n} caf\u00e9 <b> and/or " + "word " * 650) | {"name": None} for n in range(300)),
+    stream=True,
+)
+
+
+@pytest.mark.parametrize(
+    ("own", "causes"),
+    [
+        (without(LONG, ["/stream"]) | {"seed": None}, "added-by-sdk null-for-absent drops-stream"),
+        (sha(json.dumps(LONG, sort_keys=True)), "escapes-non-ascii spaces-after-separators"),
+        (without(LONG, ["/messages/*/name"]), "drops-null-members"),
+        (sha(canonicalize(LONG).decode().replace("/", "\\/")), "escapes-slash"),
+    ],
+    ids=["edits", "python", "nulls", "slash"],
+)
+def test_a_megabyte(own, causes):
+    [row] = verified((LONG, own))
+    assert names(row) == set(causes.split())
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.sampled_from([0, 1.0, 0.7, 1e300, "", "\u00e9<", DATE]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["a", "a_b", "aB", "", "~/"]), inner, max_size=3)
+    ),
+    max_leaves=6,
+)
+BODIES = st.dictionaries(
+    st.sampled_from(["messages", "stream", "top_p", "topP", "", "\U0001f600", "\uffff"]), VALUES
+)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(BODIES, st.data())
+def test_the_differences_lead_to_a_value_that_gives_the_hash(body, data):
+    own = without(body, data.draw(st.sets(st.sampled_from(["/stream", "/top_p", "/*/a"]))))
+    if own != body and (found := explain(Explainer(), body, own, 30_000)):
+        assert found.differences
+        if all(kind == "removed" for _, kind in found.differences):
+            hashed = json.dumps(without(body, [at for at, _ in found.differences])).encode()
+            model = model_with(frozenset(found.faults))
+            assert perform(model, "fingerprint", hashed) == fingerprint(own)
