@@ -14,7 +14,7 @@ from tools.readme_counts import COUNTS, README, counts
 
 from samebytes import Recorder, fingerprint_json
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("spec/*.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("spec/*.md")]
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 }
@@ -64,7 +64,11 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert [page for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []
+    assert [
+        page
+        for page in ROOT.glob("docs/**/*.md")
+        if f"({page.relative_to(ROOT).as_posix()})" not in readme
+    ] == []
 
 
 def test_the_readmes_counts_are_current():

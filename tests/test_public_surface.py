@@ -50,7 +50,7 @@ def test_nothing_released_is_gone(part):
 
 
 def test_nothing_is_public_by_accident():
-    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    manual = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/**/*.md"))
     today = surface()
     names = [name.rpartition(".")[2] for name in (*today["python"], *today["commands"])]
     options = [f.split()[0] for flags in today["commands"].values() for f in flags if f[0] == "-"]

@@ -128,7 +128,7 @@ def wait_for_first_byte(connection, path, body):
 
 
 def gateway_table(folder):
-    from samebytes.providers import ENDPOINTS
+    from samebytes.providers.endpoints import ENDPOINTS
 
     body = next(bodies(all_new=False))
     with ExitStack() as stack:

@@ -9,7 +9,7 @@ from support import run
 
 from samebytes.cache.causes import CAUSES
 from samebytes.prompts.blocks import stored_blocks
-from samebytes.providers import cache_of
+from samebytes.providers.model_caches import cache_of
 
 ANTHROPIC = "https://api.anthropic.com/v1/messages"
 OPENAI = "https://api.openai.com/v1/chat/completions"

@@ -3,10 +3,12 @@
 import json
 
 import pytest
-
 from samebytes.traffic import response_reader
-from samebytes.providers import counts_in, requested_model, stand_in
+
+from samebytes.providers import requested_model
 from samebytes.providers.response_reader import ResponseReader, read_response
+from samebytes.providers.stand_in import stand_in
+from samebytes.providers.token_counts import counts_in
 
 ASK = {"model": "m", "messages": [{"role": "user", "content": "q"}]}
 

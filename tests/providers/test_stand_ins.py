@@ -12,7 +12,8 @@ from botocore.awsrequest import AWSResponse
 from samples import user
 from urllib3 import HTTPResponse
 
-from samebytes.providers import is_model_call, stand_in
+from samebytes.providers import is_model_call
+from samebytes.providers.stand_in import stand_in
 
 LOOPBACK = "http://127.0.0.1:9"  # never reached: each client's transport is replaced
 ASK = {"model": "m", "messages": [user("q")]}

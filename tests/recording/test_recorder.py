@@ -116,7 +116,7 @@ def test_such_a_body_is_kept_if_it_is_text(tmp_path, body, kept):
 def test_the_private_names_of_httpx2_that_we_use_have_not_moved(kind):
     main, mounted = httpx2.MockTransport(print), httpx2.MockTransport(print)
     client = kind(transport=main, mounts={"all://": mounted})
-    moved = f"has moved in httpx2 {httpx2.__version__}; mend traffic/recording/"
+    moved = f"has moved in httpx2 {httpx2.__version__}; mend recording/"
     assert getattr(client, "_transport", None) is main, f"_transport {moved}"
     assert list(getattr(client, "_mounts", {}).values()) == [mounted], f"_mounts {moved}"
     assert hasattr(httpx2.Response, "_get_content_decoder"), f"_get_content_decoder {moved}"

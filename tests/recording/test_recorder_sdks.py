@@ -12,7 +12,7 @@ import pytest
 from samples import SECRET, user
 
 import samebytes
-from samebytes.providers import counts_in
+from samebytes.providers.token_counts import counts_in
 from samebytes.suite.schemas import schema_violation
 
 KEY = "dummy-key"

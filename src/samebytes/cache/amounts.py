@@ -4,9 +4,10 @@ import math
 from typing import NamedTuple
 
 from samebytes.prompts.digested_prompt import Mark, Outline
-from samebytes.providers import LOWEST_MINIMUM, Tokens, cache_of
 from samebytes.providers.common.caching import ModelCache
-from samebytes.providers.common.cutters import ITEM
+from samebytes.providers.common.splitting import ITEM
+from samebytes.providers.model_caches import LOWEST_MINIMUM, cache_of
+from samebytes.providers.token_counts import Tokens
 
 _USUAL_BYTES_A_TOKEN = 4
 _FEWEST_BYTES_A_TOKEN = 1.25  # as in random digits or base64

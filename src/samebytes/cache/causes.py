@@ -8,8 +8,8 @@ from typing import NamedTuple
 from samebytes.cache.amounts import SentPrompt
 from samebytes.prompts.digested_prompt import Block, Mark
 from samebytes.prompts.versions import API_BY_RULES
-from samebytes.providers import OWN_HOSTS
-from samebytes.providers.common.cutters import ITEM, REPLY
+from samebytes.providers.common.splitting import ITEM, REPLY
+from samebytes.providers.model_caches import OWN_HOSTS
 
 
 class MissCause(NamedTuple):
@@ -224,7 +224,7 @@ class Sequel:
     def _marker_causes(self, is_short: bool) -> Iterator[tuple[str, Block | None]]:
         call, earlier = self.call, self.earlier
         api = API_BY_RULES.get(call.outline.rules)
-        if call.tokens.cached != 0 and not (api and api.adds_no_markers(call.host)):
+        if call.tokens.cached != 0 and not (api and api.caching.adds_no_markers(call.host)):
             return
         marking = [each for each in (call, earlier) if each.needs_markers]
         for each in marking:

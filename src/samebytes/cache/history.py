@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 from samebytes.cache.amounts import SentPrompt
 from samebytes.prompts.digested_prompt import Caching, Mark, Outline, new_block
 from samebytes.prompts.versions import family_of
-from samebytes.providers import Tokens
-from samebytes.providers.common.cutters import ITEM, REPLY
+from samebytes.providers.common.splitting import ITEM, REPLY
+from samebytes.providers.token_counts import Tokens
 
 MAX_CALLS = 2000
 MAX_BLOCKS = 100_000

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from samebytes.cache.causes import CacheUse
-from samebytes.providers import Tokens
+from samebytes.providers.token_counts import Tokens
 from samebytes.system.printable import clip
 
 MAX_PLACES = 1000

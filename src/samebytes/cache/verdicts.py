@@ -21,8 +21,10 @@ from samebytes.prompts.breaks import Break, break_between
 from samebytes.prompts.digested_prompt import Outline
 from samebytes.prompts.logged_blocks import BadBlocks, outline_of
 from samebytes.prompts.versions import API_BY_RULES, comparable
-from samebytes.providers import Tokens, counts_in, model_in_url
-from samebytes.providers.common.api import UNKNOWN, Api
+from samebytes.providers import model_in_url
+from samebytes.providers.common.api import Api
+from samebytes.providers.common.prompt import UNKNOWN
+from samebytes.providers.token_counts import Tokens, counts_in
 from samebytes.reference.errors import InputError
 from samebytes.system.printable import first_difference
 from samebytes.values.differences import Difference
@@ -117,7 +119,7 @@ class CacheWatch:
             row["level"] = broken.level
             row |= self._detail(broken, text_of, body).row(self._show_text)
             api = API_BY_RULES.get(new.rules)
-            if api and (note := api.notes.get(broken.block.tag)):
+            if api and (note := api.prompt.notes.get(broken.block.tag)):
                 row |= {"hint": broken.block.tag, "note": note}
         elif new.held is not None or old.held is not None:
             row |= {"verdict": "unknown", "reason": "held-on-server"}

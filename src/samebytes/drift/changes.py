@@ -10,7 +10,7 @@ from samebytes.drift.urls import host_of, path_less_model
 from samebytes.prompts.block_differences import changes_outside, inside
 from samebytes.prompts.blocks import Block, Outline
 from samebytes.prompts.versions import comparable
-from samebytes.providers.common.api import HARMLESS, UNKNOWN
+from samebytes.providers.common.prompt import HARMLESS, UNKNOWN
 from samebytes.values.alignment import align
 from samebytes.values.differences import Difference, differences
 from samebytes.values.pointers import leaves_nothing

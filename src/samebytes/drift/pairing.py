@@ -9,7 +9,7 @@ from samebytes.drift.request import Opened, request_of
 from samebytes.drift.shelf import Shelf
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
-from samebytes.providers.common.api import LEVELS
+from samebytes.providers.common.prompt import LEVELS
 
 # Every two calls of a case are weighed if it has this few left, and else only those nearby.
 _ALL_WEIGHED, _NEARBY = 500, 32

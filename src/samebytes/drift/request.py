@@ -72,7 +72,9 @@ def request_of(
         outline = None
         if hashed is None:
             reader.reject(call, str(damage))
-    heeds_model = not any(is_ignored(f"/{api.model_member}", ignore) for api in APIS.values())
+    heeds_model = not any(
+        is_ignored(f"/{api.recognition.model_member}", ignore) for api in APIS.values()
+    )
     return Summary(
         call.number,
         call.case,

@@ -18,9 +18,10 @@ from samebytes.prompts.digested_prompt import (
 )
 from samebytes.prompts.digests import measured
 from samebytes.providers import api_of, model_in_url, requested_model
-from samebytes.providers.common.api import HARMLESS, LEVELS, UNKNOWN, Api, Body
+from samebytes.providers.common.api import Api
 from samebytes.providers.common.caching import Marker
-from samebytes.providers.common.cutters import ITEM, Piece
+from samebytes.providers.common.prompt import HARMLESS, LEVELS, UNKNOWN
+from samebytes.providers.common.splitting import ITEM, Body, Piece
 from samebytes.reference.errors import pointer_to
 from samebytes.values.exact_json import dump
 from samebytes.values.pointers import resolve, without
@@ -47,31 +48,31 @@ def cut(
 ) -> Outline:
     """A body that the spec refuses is an InputError. One `for_record` has a fingerprint already."""
     host, model = host_of(url), requested_model(body, url)
-    if body.get(api.model_member) is None and url:
-        body = {**body, api.model_member: model_in_url(url) or urlsplit(url).path}
-    unseen = [at for at, value in api.defaults(model or "") if resolve(body, at) == value]
-    unseen += api.discarded(body, host)
+    if body.get(api.recognition.model_member) is None and url:
+        body = {**body, api.recognition.model_member: model_in_url(url) or urlsplit(url).path}
+    unseen = [at for at, value in api.prompt.defaults(model or "") if resolve(body, at) == value]
+    unseen += api.prompt.discarded(body, host)
     held = (
         part
-        for name, part in api.held_on_server.items()
+        for name, part in api.prompt.held_on_server.items()
         if body.get(name) is not None and f"/{name}" not in unseen
     )
-    outline = Outline(api.rules, [], [], next(held, None))
+    outline = Outline(api.prompt.label, [], [], next(held, None))
     sizes = _fill(outline, api, body, unseen, for_record)
     for pointer, value in _other_members(api, body):
         if pointer not in unseen:
-            is_known = pointer[1:] in api.harmless or pointer[1:] in api.markers
+            is_known = pointer[1:] in api.prompt.harmless or pointer[1:] in api.prompt.markers
             outline.rest.append(_outside(HARMLESS if is_known else UNKNOWN, ITEM, pointer, value))
     outline.rest += [_outside(HARMLESS, UNSEEN, at, resolve(body, at)) for at in unseen]
-    if sizes and (outline.held is not None or not api.opaque.isdisjoint(body)):
+    if sizes and (outline.held is not None or not api.prompt.opaque.isdisjoint(body)):
         sizes[-1 if outline.held else 0] = None
-    wishes = api.wishes(body, host)
+    markers = api.caching.markers(body, host)
     outline.caching = Caching(
         model and model[:MAX_MODEL_NAME],
         sizes,
-        _placed(wishes.markers, outline.prefix),
-        wishes.needs_markers,
-        wishes.lifetime,
+        _placed(markers.markers, outline.prefix),
+        markers.needs_markers,
+        markers.lifetime,
         _headers_digest(api, list(headers or ())),
     )
     return outline
@@ -82,12 +83,12 @@ def _fill(
 ) -> list[int | None]:
     """Adds the layout's blocks, and gives the sizes of those in the prefix."""
     sizes: list[int | None] = []
-    for level, member, cutter, name, below in api.rows:
+    for level, member, split, name, below in api.prompt.rows:
         if (value := body.get(name)) is None or (
             below and (value := resolve(value, below)) is None
         ):
             continue
-        pieces = _but_for(unseen, cutter(member, value)) if unseen else cutter(member, value)
+        pieces = _but_for(unseen, split(member, value)) if unseen else split(member, value)
         blocks, their_sizes = (outline.prefix, sizes) if level in LEVELS else (outline.rest, [])
         for run in measured(api, level, pieces, for_record):
             blocks += run.blocks
@@ -113,7 +114,7 @@ def _outside(level: str, tag: str, pointer: str, value: Any) -> Block:
 
 
 def _other_members(api: Api, body: Body) -> Iterator[tuple[str, Any]]:
-    known, parents = api.laid_out, api.partly_laid_out
+    known, parents = api.prompt.laid_out, api.prompt.partly_laid_out
     for name, value in body.items():
         pointer = pointer_to([name]) if "/" in name or "~" in name else f"/{name}"
         if value is None or pointer in known:
@@ -143,7 +144,7 @@ def _headers_digest(api: Api, headers: list[tuple[str, str]]) -> str | None:
     values = {
         f"{name.lower()}:{value.strip()}"
         for name, listed in headers
-        if name.lower() in api.prompt_headers
+        if name.lower() in api.caching.prompt_headers
         for value in listed.split(",")
         if value.strip()
     }

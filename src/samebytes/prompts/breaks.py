@@ -5,8 +5,8 @@ from operator import itemgetter, ne
 from typing import NamedTuple
 
 from samebytes.prompts.digested_prompt import Block, Outline
-from samebytes.providers.common.api import ALL, LEVELS
-from samebytes.providers.common.cutters import ITEM
+from samebytes.providers.common.prompt import ALL, LEVELS
+from samebytes.providers.common.splitting import ITEM
 
 _DIGEST = itemgetter(Block._fields.index("digest"))
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from samebytes.providers.common.api import HARMLESS, LEVELS, UNKNOWN
-from samebytes.providers.common.cutters import ITEM, REPLY
+from samebytes.providers.common.prompt import HARMLESS, LEVELS, UNKNOWN
+from samebytes.providers.common.splitting import ITEM, REPLY
 from samebytes.values.pointers import resolve
 
 UNSEEN = "unseen"  # the tag of a default that was spelled out, or of what the host discards

@@ -10,7 +10,7 @@ from msgspec.json import Encoder
 
 from samebytes.prompts.digested_prompt import Block, new_block
 from samebytes.providers.common.api import Api
-from samebytes.providers.common.cutters import ITEM, TURN, Piece
+from samebytes.providers.common.splitting import ITEM, TURN, Piece
 from samebytes.values.exact_json import dump, is_narrow_and_shallow
 
 _MAX_KNOWN_BYTES = 8 * 2**20
@@ -75,10 +75,12 @@ def digest_of(api: Api, level: str, tag: str, value: Any) -> str:
 def _measure(api: Api, level: str, run: list[Piece], with_texts: bool) -> Measured:
     blocks, sizes, texts = found = Measured([], [], {})
     write = _write_sorted if is_narrow_and_shallow(run) else _write_with_care
-    text, as_sent, respelled = bytearray(), bytearray(), api.respelled
+    text, as_sent, respelled = bytearray(), bytearray(), api.prompt.respelled
     salt, salted = b"", None
     for piece in run:
-        for pointer, tag, part in api.parts(piece[0], piece[2]) if piece[1] == TURN else (piece,):
+        for pointer, tag, part in (
+            api.prompt.parts(piece[0], piece[2]) if piece[1] == TURN else (piece,)
+        ):
             in_order: list[tuple[dict[str, Any], str]] = []
             opaque: list[str] = []
             part = respelled(part) if respelled else part
@@ -114,24 +116,24 @@ def _seen(
         if type(node) is list and depth:
             return [_seen(api, item, depth - 1, in_order, opaque) for item in node]
         return node
-    if type(kind := node.get("type")) is str and kind in api.opaque:
+    if type(kind := node.get("type")) is str and kind in api.prompt.opaque:
         opaque.append(kind)
-    seen, telling = node, api.telling
+    seen, telling = node, api.prompt.special_names
     for name in node:
         if (value := node[name]) is not None and name not in telling:
             continue
         if seen is node:
             seen = node.copy()
-        if value is not None and name in api.opaque:
+        if value is not None and name in api.prompt.opaque:
             opaque.append(name)
-        if value is None or name in api.markers:
+        if value is None or name in api.prompt.markers:
             del seen[name]
-        elif name in api.in_order:
+        elif name in api.prompt.in_order:
             in_order.append((seen, name))
-        elif name not in api.envelope:
+        elif name not in api.prompt.envelope:
             continue
-        elif type(value) is str and name in api.text_members:
-            seen[name] = api.as_parts(node, value)
+        elif type(value) is str and name in api.prompt.text_members:
+            seen[name] = api.prompt.as_parts(node, value)
         else:
             seen[name] = _seen(api, value, depth - 1, in_order, opaque)
     return seen

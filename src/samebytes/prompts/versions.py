@@ -9,32 +9,33 @@ from samebytes.prompts.blocks import cut
 from samebytes.prompts.digested_prompt import UNSEEN, Block, Outline
 from samebytes.prompts.digests import digest_of
 from samebytes.providers import APIS, model_in_url
-from samebytes.providers.common.api import HARMLESS, Api
+from samebytes.providers.common.api import Api
+from samebytes.providers.common.prompt import HARMLESS
 from samebytes.values.pointers import steps_of
 
 API_BY_RULES = {
     f"{api.name}/{version}": api
     for api in APIS.values()
-    for version in (api.version, *api.kindred_versions)
+    for version in (api.prompt.version, *api.prompt.compatible_versions)
 }
 
 
 def family_of(outline: Outline) -> str:
     """Outlines of one family can be compared."""
     api = API_BY_RULES.get(outline.rules)
-    return api.rules if api else outline.rules
+    return api.prompt.label if api else outline.rules
 
 
 def corrected(outline: Outline, url: str | None, model: str | None) -> Outline:
     """With those of today's rules that can be applied to digests alone."""
     api = API_BY_RULES.get(outline.rules)
-    if api is None or api.rules == outline.rules:
+    if api is None or api.prompt.label == outline.rules:
         return outline
     defaults = _spelled_out(api.name, model or model_in_url(url) or "")
     prefix = [_named_by_url(api, block, url) for block in outline.prefix if block not in defaults]
     rest = [block for block in outline.rest if block not in defaults]
     pointers = {block.pointer for block in rest}
-    held = (part for name, part in api.held_on_server.items() if f"/{name}" in pointers)
+    held = (part for name, part in api.prompt.held_on_server.items() if f"/{name}" in pointers)
     spelled_out = (block for block in outline.prefix + outline.rest if block in defaults)
     rest += [block._replace(level=HARMLESS, tag=UNSEEN) for block in spelled_out]
     return Outline(outline.rules, prefix, rest, next(held, outline.held))
@@ -68,9 +69,9 @@ def _less(pointers: set[str], outline: Outline) -> Outline:
 def _spelled_out(api_name: str, model: str) -> frozenset[Block]:
     """The blocks that each default made, when the rules did not know it for one."""
     api = APIS[api_name]
-    unaware = replace(api, defaults=lambda _: ())
+    unaware = api._replace(prompt=replace(api.prompt, defaults=lambda _: ()))
     blocks: list[Block] = []
-    for pointer, value in api.defaults(model):
+    for pointer, value in api.prompt.defaults(model):
         body: Any = value
         for step in reversed(steps_of(pointer)):
             body = {step: body}
@@ -81,7 +82,11 @@ def _spelled_out(api_name: str, model: str) -> frozenset[Block]:
 
 def _named_by_url(api: Api, block: Block, url: str | None) -> Block:
     """Version 1 took the path, less its verb, for a model that the URL names."""
-    if block.pointer != f"/{api.model_member}" or not url or not (model := model_in_url(url)):
+    if (
+        block.pointer != f"/{api.recognition.model_member}"
+        or not url
+        or not (model := model_in_url(url))
+    ):
         return block
     path = urlsplit(url).path
     spellings = (path, path.rpartition("/")[0], path.rpartition(":")[0], model)

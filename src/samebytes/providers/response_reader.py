@@ -11,13 +11,13 @@ from itertools import chain
 from typing import Any
 
 from samebytes.providers import APIS
-from samebytes.providers.common.wire import Framing
+from samebytes.providers.common.responses import Framing
 from samebytes.values.pointers import resolve, steps_of
 
 MAX_HELD_BYTES = 32 * 2**20
-_MODELS = list(dict.fromkeys(chain(*(api.response_model for api in APIS.values()))))
-_IDS = list(dict.fromkeys(chain(*(api.response_id for api in APIS.values()))))
-_USAGES = list(dict.fromkeys(chain(*(api.usage for api in APIS.values()))))
+_MODELS = list(dict.fromkeys(chain(*(api.responses.model for api in APIS.values()))))
+_IDS = list(dict.fromkeys(chain(*(api.responses.id for api in APIS.values()))))
+_USAGES = list(dict.fromkeys(chain(*(api.responses.usage for api in APIS.values()))))
 # Most events of a stream have none of these, and need no parsing. An id comes beside one of them.
 _TELLING_NAMES = {f'"{steps_of(pointer)[-1]}"'.encode() for pointer in _MODELS + _USAGES}
 _BEFORE_ELEMENT = re.compile(r"\s*[\[,]\s*")
@@ -89,7 +89,7 @@ class _ServerSentEvents:
 
 
 _FRAMINGS: dict[bytes, Callable[[], Framing]] = {b"{": _WholeText, b"[": _ArrayElements}
-_FRAMINGS.update(chain(*(api.framings.items() for api in APIS.values())))
+_FRAMINGS.update(chain(*(api.responses.framings.items() for api in APIS.values())))
 
 
 class ResponseReader:

@@ -14,7 +14,7 @@ from samebytes.diagnosis.explaining.sampling import DATE
 from samebytes.diagnosis.explaining.writing import UNDEFINED
 from samebytes.faults.entries.catalogue import FAULTS, Names
 from samebytes.faults.entries.recipes import RECIPES
-from samebytes.providers.common.api import Body
+from samebytes.providers.common.splitting import Body
 from samebytes.values.pointers import steps_of
 
 Member = tuple[str, Any]

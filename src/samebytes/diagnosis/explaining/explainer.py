@@ -13,7 +13,7 @@ from samebytes.diagnosis.explaining.search import Guesses, Habit, Hit, Ladder
 from samebytes.diagnosis.explaining.writing import spellings
 from samebytes.diagnosis.explaining.written_members import Effort
 from samebytes.providers import APIS, api_of, requested_model
-from samebytes.providers.common.api import Body
+from samebytes.providers.common.splitting import Body
 from samebytes.reference.errors import pointer_to
 
 EFFORT, FULL_EFFORT = 500_000, 5_000_000
@@ -116,16 +116,18 @@ class Explainer:
         for pointer, value in _members(body):
             if len(seen) < _MOST_REMEMBERED and seen.get(pointer) is None:
                 seen[pointer] = zero_of(value)
-        model = requested_model(body, url) if api and api.model_argument else None
+        model = requested_model(body, url) if api and api.sdk.model_argument else None
         return Hints(
-            added_by_sdks=frozenset().union(*(each.added_by_sdks for each in apis)),
-            model_members=tuple(each.model_argument or each.model_member for each in apis),
-            prompt_members=frozenset().union(*(each.body_members for each in apis)),
-            options={p: zero for each in apis for p, zero in each.usual_options.items()},
+            added_by_sdks=frozenset().union(*(each.sdk.added_by_sdks for each in apis)),
+            model_members=tuple(
+                each.sdk.model_argument or each.recognition.model_member for each in apis
+            ),
+            prompt_members=frozenset().union(*(each.recognition.body_members for each in apis)),
+            options={p: zero for each in apis for p, zero in each.sdk.usual_options.items()},
             sent_elsewhere=dict(seen),
-            other_names={n: others for each in apis for n, others in each.other_names.items()},
-            model_in_path=(api.model_argument, model)
-            if api and api.model_argument and model
+            other_names={n: others for each in apis for n, others in each.sdk.other_names.items()},
+            model_in_path=(api.sdk.model_argument, model)
+            if api and api.sdk.model_argument and model
             else None,
         )
 

@@ -15,7 +15,7 @@ from samebytes.diagnosis.explaining.edits import ABSENT, Choice, Edit, Hints, ch
 from samebytes.diagnosis.explaining.writing import Writer, writer_with
 from samebytes.diagnosis.explaining.written_members import Effort, OutOfReach, Piece
 from samebytes.faults.entries.catalogue import Names, adding
-from samebytes.providers.common.api import Body
+from samebytes.providers.common.splitting import Body
 
 Habit = frozenset[str]  # the keys of the edits and choices that explained other calls
 Style = tuple[Edit, ...]

@@ -12,7 +12,7 @@ from samebytes.diagnosis.explaining.writing import as_json, writer_with
 from samebytes.diagnosis.explaining.written_members import Effort
 from samebytes.faults.entries.catalogue import Names, adding, in_order
 from samebytes.faults.entries.recipes import RECIPES
-from samebytes.providers.common.api import Body
+from samebytes.providers.common.splitting import Body
 from samebytes.reference.errors import pointer_to
 
 

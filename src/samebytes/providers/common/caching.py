@@ -1,6 +1,9 @@
 """What a provider's cache asks of a prompt, beyond an equal start."""
 
+from collections.abc import Callable, Set
 from typing import NamedTuple
+
+from samebytes.providers.common.splitting import Body
 
 MINUTE, HOUR = 60, 3600
 
@@ -12,9 +15,8 @@ class ModelCache(NamedTuple):
     minimum: int | None = None  # tokens
     needs_markers: bool = False  # nothing is cached but at a marker
     look_back: int | None = None  # positions that a marker searches, its own included
-    own_host: str | None = (
-        None  # where adjacent tool calls, or results, are sure to be one position
-    )
+    # Where adjacent tool calls, or results, are sure to be one position.
+    own_host: str | None = None
     lifetime: int | None = None  # seconds, unless the request asks for another
     longest_lifetime: int | None = None  # where an entry may outlive the usual time
     step: int = 128  # tokens by which a full read may fall short of the prompt
@@ -31,12 +33,20 @@ class Marker(NamedTuple):
     is_inner: bool = False  # more of the same block follows it
 
 
-class Wishes(NamedTuple):
+class CacheMarkers(NamedTuple):
     """All that one request says about caching."""
 
     markers: list[Marker]
     needs_markers: bool = False  # it has turned automatic caching off
     lifetime: int | None = None
+
+
+class CacheRules(NamedTuple):
+    models: tuple[ModelCache, ...] = ()  # the provider's, through whichever API
+    markers: Callable[[Body, str | None], CacheMarkers] = lambda _body, _host: CacheMarkers([])
+    prompt_headers: Set[str] = frozenset()  # each a list of values, in no order
+    # False of a host that translates the call, and may set markers of its own.
+    adds_no_markers: Callable[[str | None], bool] = lambda _host: True
 
 
 def seconds_in(ttl: object) -> int | None:

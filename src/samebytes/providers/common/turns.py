@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
-from samebytes.providers.common.api import Body, names
-from samebytes.providers.common.cutters import ITEM, REPLY, Piece, items_of
+from samebytes.providers.common.splitting import ITEM, REPLY, Body, Piece, items_of
 
-ENVELOPE = names("content output source tool_calls tools function format json_schema")
-TEXT_MEMBERS = names("content output")
+ENVELOPE = {
+    "content",
+    "output",
+    "source",
+    "tool_calls",
+    "tools",
+    "function",
+    "format",
+    "json_schema",
+}
+TEXT_MEMBERS = {"content", "output"}
 # The official SDKs of both providers come from one generator.
 RETRY_HEADER = "x-stainless-retry-count"
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import httpx2
 
-from samebytes.providers import attempt_in, stand_in
+from samebytes.providers import attempt_in
+from samebytes.providers.stand_in import stand_in
 from samebytes.recording.exchange import Exchange, Sink, cause_of, is_call, logger
 from samebytes.recording.gateway.caller import Caller, Declined, HungUp
 from samebytes.recording.gateway.routes import Route, find_destination

@@ -6,28 +6,20 @@ from typing import Any
 # A block's tag. A setting is tagged with its own name instead.
 ITEM = "item"
 REPLY = "reply"  # an item that the model wrote
-TURN = "turn"  # not yet a block: the API's `parts` cuts it further
+TURN = "turn"  # not yet a block: the API's `parts` splits it further
 
+Body = dict[str, Any]
 Piece = tuple[str, str, Any]  # pointer, tag, value
-Cutter = Callable[[str, Any], Iterator[Piece]]  # takes a member's pointer and value
-Test = Callable[[dict[str, Any]], object]
+Splitter = Callable[[str, Any], Iterator[Piece]]  # takes a member's pointer and value
+Test = Callable[[Body], object]
 
 
 def setting(pointer: str, value: Any) -> Iterator[Piece]:
     yield pointer, pointer[1:], value
 
 
-def named(tag: str) -> Cutter:
-    """A setting that has two spellings."""
-
-    def cutter(pointer: str, value: Any) -> Iterator[Piece]:
-        yield pointer, tag, value
-
-    return cutter
-
-
-def each(where: Test | None = None, tag: str = ITEM) -> Cutter:
-    def cutter(pointer: str, value: Any) -> Iterator[Piece]:
+def each(where: Test | None = None, tag: str = ITEM) -> Splitter:
+    def split(pointer: str, value: Any) -> Iterator[Piece]:
         if type(value) is not list:
             if value is not None and (not where or where(value if type(value) is dict else {})):
                 yield pointer, tag, value
@@ -36,7 +28,7 @@ def each(where: Test | None = None, tag: str = ITEM) -> Cutter:
             if not where or where(item if type(item) is dict else {}):
                 yield f"{pointer}/{index}", tag, item
 
-    return cutter
+    return split
 
 
 def items_of(pointer: str, value: Any) -> Iterator[tuple[str, Any]]:

@@ -1,9 +1,9 @@
-"""The replies that stand in for a provider's own, and how a response is framed."""
+"""The replies that stand in for a provider's own."""
 
 import json
 from collections.abc import Callable, Iterable
 from hashlib import sha256
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 REPLY_TEXT = "ok"
 
@@ -30,14 +30,6 @@ class Asked(NamedTuple):
 
 
 Replier = Callable[[Asked], StandIn]
-
-
-class Framing(Protocol):
-    """Cuts a response into JSON texts, and holds only the one that is unfinished."""
-
-    def feed(self, piece: bytes) -> Iterable[bytes]: ...
-
-    def end(self) -> Iterable[bytes]: ...
 
 
 def json_bytes(value: object) -> bytes:
