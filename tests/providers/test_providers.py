@@ -3,9 +3,8 @@
 import json
 
 import pytest
-from samebytes.traffic import response_reader
 
-from samebytes.providers import requested_model
+from samebytes.providers import requested_model, response_reader
 from samebytes.providers.response_reader import ResponseReader, read_response
 from samebytes.providers.stand_in import stand_in
 from samebytes.providers.token_counts import counts_in
