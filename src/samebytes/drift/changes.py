@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from samebytes.drift.ignoring import ignored_inside, is_ignored
 from samebytes.drift.request import Opened, Summary
 from samebytes.drift.urls import host_of, path_less_model
 from samebytes.prompts.block_differences import changes_outside, inside
@@ -13,7 +12,7 @@ from samebytes.prompts.versions import comparable
 from samebytes.providers.common.prompt import HARMLESS, UNKNOWN
 from samebytes.values.alignment import align
 from samebytes.values.differences import Difference, differences
-from samebytes.values.pointers import leaves_nothing
+from samebytes.values.pointers import ignored_inside, is_ignored, leaves_nothing
 
 Notes = dict[str, Any]
 

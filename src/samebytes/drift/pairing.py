@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
 
-from samebytes.drift.ignoring import is_ignored
 from samebytes.drift.request import Opened, request_of
 from samebytes.drift.shelf import Shelf
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
 from samebytes.providers.common.prompt import LEVELS
+from samebytes.values.pointers import is_ignored
 
 # Every two calls of a case are weighed if it has this few left, and else only those nearby.
 _ALL_WEIGHED, _NEARBY = 500, 32

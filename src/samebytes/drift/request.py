@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from samebytes._fast import fingerprint, fingerprint_json
-from samebytes.drift.ignoring import is_ignored
 from samebytes.drift.urls import without_secrets
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
@@ -16,7 +15,7 @@ from samebytes.prompts.logged_blocks import BadBlocks, outline_of
 from samebytes.providers import APIS, api_of, model_in_url
 from samebytes.reference.errors import InputError
 from samebytes.values.exact_json import decode, dump
-from samebytes.values.pointers import without
+from samebytes.values.pointers import is_ignored, without
 
 
 class Summary(NamedTuple):

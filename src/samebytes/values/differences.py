@@ -9,7 +9,7 @@ from samebytes._fast import canonicalize
 from samebytes.reference.errors import pointer_to
 from samebytes.system.printable import clip, first_difference
 from samebytes.values.alignment import align
-from samebytes.values.exact_json import dump
+from samebytes.values.exact_json import decode, dump
 from samebytes.values.string_hints import excerpt, hint_for
 from samebytes.values.user_data import without_user_names
 
@@ -53,6 +53,12 @@ def differences(old: Any, new: Any, was_at: str = "", at: str = "") -> Iterator[
     else:
         share_a_double = type(old) is type(new) is int and float(old) == float(new)
         yield Difference(at, "precision" if share_a_double else "changed", old, new)
+
+
+def fingerprint_differences(old: Any, new: Any) -> list[Difference]:
+    """Only those that move a fingerprint, between values from any parser. May raise InputError."""
+    found = differences(decode(dump(old)), decode(dump(new)))
+    return [each for each in found if each.kind not in ("key-order", "precision")]
 
 
 def _in_objects(
