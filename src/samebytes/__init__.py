@@ -10,6 +10,7 @@ from samebytes._fast import canonicalize, canonicalize_json, fingerprint, finger
 from samebytes.reference.chain import prefix_chain
 from samebytes.reference.compare import divergence, invalidation_reason
 from samebytes.reference.errors import InputError
+from samebytes.reference.outline import outline_json
 
 __version__ = "1.1.0"
 
@@ -23,6 +24,7 @@ __all__ = [
     "fingerprint_json",
     "invalidation_reason",
     "load_vectors",
+    "outline_json",
     "prefix_chain",
 ]
 

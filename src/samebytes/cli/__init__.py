@@ -25,6 +25,7 @@ _COMMANDS = (
     "canonicalize",
     "fingerprint",
     "chain",
+    "outline",
     "record",
     "audit",
     "verify",
