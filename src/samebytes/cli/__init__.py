@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -13,26 +14,22 @@ from samebytes.cli.output import complain, standard_streams
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
 
-# Each is the name of a module here, and of the click command in it.
-_COMMANDS = (
-    "check",
-    "fuzz",
-    "matrix",
-    "requests",
-    "adapter",
-    "init",
-    "vendor",
-    "canonicalize",
-    "fingerprint",
-    "chain",
-    "outline",
-    "record",
-    "audit",
-    "verify",
-    "diff",
-    "drift",
-    "cache",
-)
+# By the user's question. Each is the name of a module here, and of the click command in it.
+_GROUPS = {
+    "Is my hash or my cache's key right?": ("check", "fuzz"),
+    "Is the hash that I log that of the request I sent?": ("audit", "verify"),
+    "What changed in my requests?": ("record", "drift", "diff"),
+    "Why did the provider's prompt cache miss?": ("cache",),
+    "How do I get the same bytes in my language?": (
+        "init",
+        "vendor",
+        "matrix",
+        "requests",
+        "adapter",
+    ),
+    "What is the right answer for this file?": ("fingerprint", "canonicalize", "outline", "chain"),
+}
+_COMMANDS = [name for names in _GROUPS.values() for name in names]
 
 
 class _Commands(click.Group):
@@ -40,10 +37,24 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
-        return command
+        return _command(cmd_name) if cmd_name in _COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            near = get_close_matches(args[0], _COMMANDS, 1)
+            advice = f" Did you mean {near[0]!r}?" if near else ""
+            ctx.fail(f"No such command {args[0]!r}.{advice}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for question, names in _GROUPS.items():
+            formatter.write_paragraph()
+            formatter.write_text(question)
+            with formatter.indentation():
+                formatter.write_dl([(name.ljust(width), _summary(name)) for name in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         # Caught here, because click would turn the first two into status 1: "something was found".
@@ -67,6 +78,15 @@ class _Commands(click.Group):
             _give_up(f"{place}{error.strerror or error}")
 
 
+def _command(name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
+    return command
+
+
+def _summary(name: str) -> str:
+    return _command(name).get_short_help_str(limit=sys.maxsize)
+
+
 def _drop_output() -> None:
     """Python flushes once more as it exits, and would complain of the same failure."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -87,12 +107,10 @@ def _give_up(message: str) -> NoReturn:
 def samebytes() -> None:
     """A conformance kit for LLM request fingerprints.
 
-    Exit status: 0 all is well, 1 something was found, 2 the job could not be done.
+    A fingerprint is a hash of a request that comes out the same in every language. `samebytes
+    COMMAND --help` has each command's options and an example.
 
-    \b
-    Examples:
-      samebytes check --raw canonicalize -- jq -cS .
-      samebytes audit -- npm test
+    Exit status: 0 all is well, 1 something was found, 2 the job could not be done.
     """
 
 
