@@ -37,7 +37,7 @@ def test_lines_are_split_only_at_line_feeds():
 
 
 @pytest.mark.parametrize(
-    ("text", "slip"),
+    ("text", "mistake"),
     [
         ("```json\n{}\n```", "Markdown fence"),
         ("// note\n{}", "no comments"),
@@ -47,10 +47,10 @@ def test_lines_are_split_only_at_line_feeds():
         ("{}\r{}\r", "carriage return"),
     ],
 )
-def test_a_usual_slip_is_named(text, slip):
+def test_a_usual_mistake_is_named(text, mistake):
     done = run("fingerprint", stdin=text)
     assert done.returncode == 2
-    assert slip in done.stderr
+    assert mistake in done.stderr
 
 
 BEFORE = prefix_chain([("Prompt", "a"), ("Memory", "b")], "t")

@@ -8,7 +8,7 @@ from samebytes._fast import fingerprint_json
 from samebytes.cli.output import complain, json_option, print_json
 from samebytes.reference.errors import InputError
 from samebytes.system.problem import Problem
-from samebytes.system.reading import apply_to_file, json_lines, label, with_slip
+from samebytes.system.reading import apply_to_file, json_lines, label, with_cause
 
 
 @click.command()
@@ -51,7 +51,7 @@ def _rows(path: str, lines: bool) -> Iterator[dict[str, Any]]:
             try:
                 yield {"file": name, "line": number, "fingerprint": fingerprint_json(line)}
             except InputError as error:
-                message = f"{name}:{number}: {with_slip(error)}"
+                message = f"{name}:{number}: {with_cause(error)}"
                 yield {"file": name, "line": number, "error": message}
     except Problem as problem:
         yield {"file": name, "error": str(problem)}

@@ -1,15 +1,20 @@
 """What the commands' output has in common."""
 
 import io
+import itertools
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TextIO
 
 import click
 
 from samebytes.system.printable import visible
+
+_STEPS = 1000
+_UP_A_LINE, _ERASE_LINE = "\x1b[A", "\r\x1b[2K"
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 
@@ -20,7 +25,8 @@ def print_json(document: object) -> None:
 
 def complain(message: str) -> None:
     with suppress(OSError):  # a full standard error must not change the result
-        print(f"samebytes: {visible(message)}", file=sys.stderr, flush=True)
+        line = f"{over_the_bar(sys.stderr)}samebytes: {visible(message)}"
+        print(line, file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -49,14 +55,22 @@ def standard_streams() -> Iterator[None]:
 @contextmanager
 def progress(title: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the amount done. It draws only when stderr is a terminal."""
-    if not sys.stderr.isatty():
+    if not _draws_bars():
         yield lambda _done: None
         return
+    # Steps without end make a bar that shows no share.
+    steps: Iterable[int] = range(_STEPS) if total else itertools.count()
+    try:
+        with click.progressbar(steps, label=title, file=sys.stderr) as bar:
+            yield lambda done: bar.update(int(_STEPS * done / total) - bar.pos if total else 1)
+    finally:
+        click.echo(_UP_A_LINE + _ERASE_LINE, nl=False, err=True)
 
-    from rich.console import Console
-    from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(title, total=total)
-        yield lambda done: bar.update(task, completed=done)
+def _draws_bars() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def over_the_bar(stream: TextIO) -> str:
+    """What to print first on a line, since a progress bar may stand there."""
+    return _ERASE_LINE if stream.isatty() and _draws_bars() else ""

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from samebytes.cli.output import complain, json_option, progress
+from samebytes.cli.output import complain, json_option, over_the_bar, progress
 from samebytes.logs.reader import Reader
 from samebytes.system.printable import count, visible
 
@@ -54,9 +54,7 @@ class Rows:
             raise click.UsageError("give --json or --jsonl, not both")
         self._as_json, self._jsonl = as_json, jsonl
         self._has_printed = False
-        # The progress bar shares the terminal, and is drawn again on whatever line is last.
-        shared = sys.stdout.isatty() and sys.stderr.isatty()
-        self._wipe = "\r\x1b[2K" if shared else ""
+        self._wipe = over_the_bar(sys.stdout)
 
     def print(self, rows: Iterable[Row], describe: Callable[[Row], Iterable[str]]) -> None:
         for number, row in enumerate(rows):

@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from samebytes.logs.hashes import is_hash
-from samebytes.values.exact_json import DECODER, after_space, decode, dump
+from samebytes.values.exact_json import DECODER, decode, dump
 
 _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
+_AFTER_NAME = re.compile(r"\s*:\s*")
 
 
 @dataclass(slots=True)
@@ -103,7 +104,7 @@ def _member_text(source: str, wanted: str) -> str | None:
     end = 0
     while before_name := _BEFORE_NAME.match(source, end):
         name, end = DECODER.raw_decode(source, before_name.end())
-        start = after_space(source, source.index(":", end) + 1)
+        start = next(_AFTER_NAME.finditer(source, end)).end()
         _, end = DECODER.raw_decode(source, start)
         if name == wanted:
             return source[start:end]

@@ -1,21 +1,16 @@
 """The JSON values in a piece of a log, one by one, so that a bad one does not cost the others."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import msgspec
-
 from samebytes.reference.parse import MAX_DEPTH, MAX_TEXT_BYTES
-from samebytes.values.exact_json import DECODER, MAX_QUICK_BYTES, after_space, quickly
+from samebytes.values.exact_json import DECODER
 
 # Placing an error takes a pass over the text, so one piece gets only so many.
 MAX_ERRORS_A_PIECE = 100
-_MIN_QUICK_BYTES = 2**10  # below which the checks cost more than msgspec saves
-_BEFORE_BODY = re.compile(rb'"body": ?(?=")')
-_STAND_IN = os.urandom(16).hex()
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
 
 
 class Found(NamedTuple):
@@ -34,9 +29,6 @@ def texts_in(piece: bytearray | None, line: int) -> Iterator[Found | Unreadable]
     if piece is None:
         yield Unreadable(line, f"more than the {MAX_TEXT_BYTES // 2**20} MiB that a line may hold")
         return
-    if found := _one_object(piece, line):
-        yield found
-        return
     try:
         text = piece.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -44,35 +36,6 @@ def texts_in(piece: bytearray | None, line: int) -> Iterator[Found | Unreadable]
         return
     piece.clear()
     yield from _values(text, line)
-
-
-def _one_object(piece: bytearray, line: int) -> Found | None:
-    """The usual line, sooner. None leaves it to `_values`."""
-    if not piece.startswith(b"{") or not _MIN_QUICK_BYTES <= len(piece) <= MAX_QUICK_BYTES:
-        return None
-    if (value := _around_its_body(piece)) is not None:
-        return Found(line, value, "")
-    value = quickly(piece)
-    return None if value is None else Found(line, value, piece.decode())
-
-
-def _around_its_body(piece: bytearray) -> dict[str, Any] | None:
-    """A record is mostly one string, in which msgspec can lose nothing, so that is read apart.
-
-    Where it starts and ends is a guess, proved when it is one string and the rest an object
-    whose body is the stand-in.
-    """
-    name = _BEFORE_BODY.search(piece)
-    end = piece.rfind(b'}"') + 2 if name else 0
-    if not name or end <= name.end():
-        return None
-    try:
-        body = msgspec.json.decode(memoryview(piece)[name.end() : end])
-        rest = DECODER.decode(f'{piece[: name.end()].decode()}"{_STAND_IN}"{piece[end:].decode()}')
-    except (ValueError, RecursionError, msgspec.DecodeError):
-        return None
-    is_proved = isinstance(rest, dict) and rest.get("body") == _STAND_IN
-    return rest | {"body": body} if is_proved else None
 
 
 def _values(text: str, first_line: int) -> Iterator[Found | Unreadable]:
@@ -122,3 +85,8 @@ def _describe(error: json.JSONDecodeError | RecursionError, line: int, first_lin
     at_line = first_line + error.lineno - 1
     place = f"column {error.colno}" if at_line == line else f"line {at_line}, column {error.colno}"
     return f"text that is not JSON ({error.msg.removesuffix(' at')} at {place})"
+
+
+def after_space(text: str, position: int) -> int:
+    found = _NOT_SPACE.search(text, position)
+    return found.start() if found else len(text)

@@ -43,9 +43,14 @@ def first_difference(old: Sequence[object], new: Sequence[object]) -> int:
     return start
 
 
-def clip(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 3] + "..."
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def width(text: str) -> int:
+    """The columns that `visible` text takes in a terminal."""
+    return sum(2 if unicodedata.east_asian_width(each) in ("W", "F") else 1 for each in text)

@@ -19,23 +19,19 @@ from samebytes.system.problem import Problem
 Named = str | Path
 _STARTS_JSON = re.compile(r'[{["\d-]|true|false|null')
 # What the parser may have stopped at. Its own words for these are only "Expecting value".
-_SLIPS = {
+_MISTAKES = {
     r"```": "a Markdown fence is not JSON",
     r"//|/\*|#": "JSON has no comments",
     r"'": "JSON strings take double quotes",
     r"True|False|None": "this looks like Python's repr, not JSON",
     r"(?<=\r)\S": "a carriage return alone does not end a line",
 }
-# How files start that deserve more than a parse error.
-_NOT_TEXT = {
-    rb"\x1f\x8b": "is gzipped; unpack it first",
-    rb"PK(\x03\x04|\x05\x06)": "is a zip archive; unpack it first",
-    rb"\xfd7zXZ\0": "is packed with xz; unpack it first",
-    rb"BZh[1-9]": "is packed with bzip2; unpack it first",
-    rb"\x28\xb5\x2f\xfd": "is packed with zstd; unpack it first",
-    rb"\xff\xfe|\xfe\xff|\0.|.\0": (
-        "looks like UTF-16; save it as UTF-8 (in PowerShell: Out-File -Encoding utf8)"
-    ),
+_PACKED = {
+    b"\x1f\x8b": "gzipped",
+    b"PK\x03\x04": "a zip archive",
+    b"\xfd7zXZ\0": "packed with xz",
+    b"BZh": "packed with bzip2",
+    b"\x28\xb5\x2f\xfd": "packed with zstd",
 }
 _Result = TypeVar("_Result")
 
@@ -64,9 +60,12 @@ def opened(path: Named) -> Iterator[BinaryIO]:
 
 
 def refuse_if_not_text(start: bytes, name: str) -> None:
-    for pattern, cause in _NOT_TEXT.items():
-        if re.match(pattern, start, re.DOTALL):
-            raise Problem(f"{name} {cause}")
+    for mark, packed in _PACKED.items():
+        if start.startswith(mark):
+            raise Problem(f"{name} is {packed}; unpack it first")
+    if not (encoding := json.detect_encoding(start)).startswith("utf-8"):
+        advice = "save it as UTF-8 (in PowerShell: Out-File -Encoding utf8)"
+        raise Problem(f"{name} looks like {encoding[:6].upper()}; {advice}")
 
 
 def read_bytes(path: Named) -> bytes:
@@ -126,7 +125,7 @@ def _parse_soundly(text: bytes) -> Any:
 
 
 def explained(error: InputError, name: str, lines_advice: str = "") -> Problem:
-    """A refusal of a whole file, in terms of the usual slips."""
+    """A refusal of a whole file, in terms of the usual mistakes."""
     cause = error.__cause__
     if isinstance(cause, json.JSONDecodeError):
         if not cause.doc.strip():
@@ -137,16 +136,16 @@ def explained(error: InputError, name: str, lines_advice: str = "") -> Problem:
             and _STARTS_JSON.match(cause.doc, cause.pos)
         ):
             return Problem(f"{name} holds more than one JSON text, like JSON Lines{lines_advice}")
-    return Problem(f"{name}: {with_slip(error)}")
+    return Problem(f"{name}: {with_cause(error)}")
 
 
-def with_slip(error: InputError) -> str:
-    """The refusal, and the slip behind it if it is a usual one."""
+def with_cause(error: InputError) -> str:
+    """The refusal, and the mistake behind it if it is a usual one."""
     cause = error.__cause__
     if isinstance(cause, json.JSONDecodeError):
-        for pattern, slip in _SLIPS.items():
+        for pattern, mistake in _MISTAKES.items():
             if re.compile(pattern).match(cause.doc, cause.pos):
-                return f"{error} ({slip})"
+                return f"{error} ({mistake})"
         if cause.doc[cause.pos :][:1] in ("]", "}") and cause.doc[: cause.pos].rstrip()[-1:] == ",":
             return f"{error} (JSON has no trailing commas)"
     return str(error)

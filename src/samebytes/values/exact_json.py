@@ -1,29 +1,28 @@
-"""JSON values as the traffic tools compare them.
+"""JSON values as the commands that read logs compare them.
 
-The reference's parser rounds big integers, and msgspec's drops repeated names. Here every whole
-number is an exact int, however it was spelled, and nothing that the spec refuses is lost.
+There are five readers of JSON here, and they differ on purpose:
+
+    Reader                      Numbers            A repeated name     Used for
+    reference/parse.py          doubles            refused             what is hashed or checked
+    _fast/                      doubles            refused             the same, sooner
+    this one                    whole ones exact   refused in a body   logs, and comparing bodies
+    faults/model/perform.py     as a fault says    as a fault says     imitating a wrong service
+    the json module             as Python has      the last wins       responses, and our own files
+
+So only this one tells a seed of 2^53 from 2^53 + 1. Like the reference, it keeps what the spec
+refuses, such as NaN, until the value is hashed or written.
 """
 
 import gc
 import json
 import math
-import re
 from collections import Counter
 from decimal import Decimal
 from typing import Any
 
-import msgspec
-
-from samebytes._fast.codec import MOST_NAMES, dumps, kept_every_member, write
+from samebytes._fast.codec import dumps
 from samebytes.reference.canonical import checked
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
-
-# Past this, the copies that check a quick reading cost too much memory.
-MAX_QUICK_BYTES = 32 * 2**20
-_CONTAINERS = frozenset({dict, list})
-_REFUSALS = (ValueError, TypeError, RecursionError)
-_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
 
 
 class _NotFinite(float):
@@ -55,13 +54,10 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any] | RepeatedName:
 DECODER = json.JSONDecoder(
     parse_int=_integer, parse_float=_fraction, parse_constant=_NotFinite, object_pairs_hook=_members
 )
-_QUICK_DECODER = msgspec.json.Decoder(float_hook=_fraction)
 
 
 def decode(text: str | bytes) -> Any:
     """One JSON text. Its canonical form, or refusal, is the one that the reference gives."""
-    if (value := quickly(text)) is not None:
-        return value
     try:
         return DECODER.decode(
             text.removeprefix("\ufeff") if isinstance(text, str) else text.decode("utf-8-sig")
@@ -70,65 +66,32 @@ def decode(text: str | bytes) -> Any:
         return parse(text)  # which raises the refusal in the reference's words
 
 
-def quickly(text: str | bytes | bytearray) -> Any:
-    """What DECODER would read, by way of msgspec. None if there is any doubt of that."""
-    if len(text) > MAX_QUICK_BYTES:
-        return None
-    try:
-        data = text.encode() if isinstance(text, str) else text
-        if _may_overflow(data):
-            return None
-        value = _QUICK_DECODER.decode(data)
-        return value if kept_every_member(data, write(value, False, len(data))) else None
-    except (*_REFUSALS, msgspec.DecodeError):
-        return None
-
-
-def _may_overflow(data: bytes | bytearray) -> bool:
-    """An integer too large for a double has 309 digits, so 19 in a row of every 16th byte."""
-    return b"0" * 19 in data[::16].translate(_DIGITS_AS_ZERO)
-
-
-def after_space(text: str, position: int) -> int:
-    found = _NOT_SPACE.search(text, position)
-    return found.start() if found else len(text)
-
-
 def dump(value: Any, sort: bool = False) -> bytes:
     """Compact JSON that differs when the values do. Records keep digests of these bytes.
 
     What the spec refuses is an InputError, but only sorting takes the time to measure depth.
     """
     try:
-        if sort and not is_narrow_and_shallow(value) and _is_wide_or_deep(value):
-            checked(value)
-            return dumps(_sorted(value))
-        return dumps(value, sort)
-    except _REFUSALS:
+        return dumps(_sorted(value) if sort else value)
+    except (ValueError, TypeError, RecursionError):
         return dumps(checked(value), sort)  # which raises the refusal
+
+
+def _sorted(value: Any, depth: int = 0) -> Any:
+    """msgspec can sort too, but takes quadratic time on names in an unlucky order."""
+    if not isinstance(value, dict | list | tuple):
+        return value
+    if depth == MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, dict):
+        return {name: _sorted(value[name], depth + 1) for name in sorted(value)}
+    return [_sorted(item, depth + 1) for item in value]
 
 
 def is_narrow_and_shallow(value: Any) -> bool:
     """Whether it is certain that no part of a value needs `dump`'s care to be sorted."""
     level = [value]
     for _ in range(MAX_DEPTH // 2):
-        if not (level := gc.get_referents(*level)) or len(level) > MOST_NAMES:
+        if not (level := gc.get_referents(*level)) or len(level) > 1000:
             break
     return not level
-
-
-def _is_wide_or_deep(value: Any) -> bool:
-    level = [value]
-    for _ in range(MAX_DEPTH + 1):
-        if not (level := [item for item in level if type(item) in _CONTAINERS]):
-            return False
-        if max(map(len, level)) > MOST_NAMES:
-            break
-        level = gc.get_referents(*level)  # their elements and members' values, all at once
-    return True
-
-
-def _sorted(value: Any) -> Any:
-    if type(value) is dict:
-        return {name: _sorted(value[name]) for name in sorted(value)}
-    return list(map(_sorted, value)) if type(value) is list else value
