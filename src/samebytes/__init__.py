@@ -12,7 +12,7 @@ from samebytes.reference.compare import divergence, invalidation_reason
 from samebytes.reference.errors import InputError
 from samebytes.reference.outline import outline_json
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "InputError",

@@ -60,7 +60,7 @@ def test_every_rfc_that_is_cited_is_among_the_references():
 
 
 def test_the_citations_agree_on_the_version_and_the_date():
-    metadata = yaml.safe_load((ROOT / ".github/CITATION.cff").read_bytes())
+    metadata = yaml.safe_load((ROOT / "CITATION.cff").read_bytes())
     version, date = MANIFEST["version"], metadata["date-released"]
     for entry in (metadata, metadata["preferred-citation"]):
         assert (entry["version"], entry["date-released"]) == (version, date)
