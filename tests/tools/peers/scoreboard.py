@@ -31,10 +31,6 @@ def checked(peer, folder):
     print(f"samebytes check {shlex.join(built.target)}", file=sys.stderr)
     with built.server:
         report = samebytes("check", "--json", *built.target)
-        if "first_run" in peer:
-            hashing = [sys.executable, HERE / "hashing.py", *built.target[1:]]
-            hashed = samebytes("check", "--json", "--skip", "probes/*", "--", *hashing)
-            peer = peer | {"from_hashes": hashed["results"]}
     version = peer.get("version", built.toolchain)
     report["implementation"] = {"name": peer["name"], "version": version}
     return peer | {"toolchain": built.toolchain}, report

@@ -19,11 +19,6 @@ class Score(NamedTuple):
         return self.row["name"] + ("" if self.peer["claims_rfc8785"] else " †")
 
     @property
-    def is_late(self):
-        """Whether it was measured before the catalogue knew it."""
-        return "first_run" in self.peer
-
-    @property
     def failures(self):
         groups = (group for name, group in self.row["groups"].items() if name != "probes")
         return [failure for group in groups for failure in group["failures"]]
@@ -60,20 +55,6 @@ def explained(scores):
     )
 
 
-def first_runs(scores):
-    def share(named, wrong):
-        return f"{named} of {wrong} ({100 * named // wrong}%)"
-
-    def fitted(score):
-        wrong = [result for result in score.peer["from_hashes"] if result["verdict"] != "pass"]
-        return sum(bool(result["faults"]) for result in wrong), len(wrong)
-
-    rows = [(s.row["name"], *s.peer["first_run"], *fitted(s)) for s in scores if s.is_late]
-    rows.append(("All", *(sum(row[column] for row in rows) for column in range(1, 5))))
-    cells = [[name, share(*counts[:2]), share(*counts[2:])] for name, *counts in rows]
-    return marked_up_table([["Library", "First run", "Fitted"], *cells])
-
-
 def by_cause(scores):
     rows = [[score.title, *map(score.causes, SCOPES)] for score in scores]
     return marked_up_table([["Library", *SCOPES.values()], *rows])
@@ -95,15 +76,10 @@ def sections(scores, missing):
         overview(scores),
         *(f"Not run: {title}, because {why}." for title, why in missing.items()),
         f"{explained(scores)} That share is fitted: the catalogue was written from these entries.",
-        "## Failures explained at first sight",
-        "Wrong answers that got a cause from hashes alone. The first run is that of samebytes 1.0"
-        " and suite 1.0.0, which had not met these libraries: it is the only figure here that is"
-        " out of sample. The fitted one is today's, with their faults in the catalogue.",
-        first_runs(scores),
         "## Causes",
         "With the number of vectors that each spoils. [Known faults](faults.md) has the fixes.",
         by_cause(scores),
-        "## What was run",
+        "## How each is called",
         calls(scores),
     ]
     return "\n\n".join(parts)
