@@ -18,7 +18,7 @@ from samebytes.providers.endpoints import ENDPOINTS, KEYS, OPTIONAL_KEYS
 
 FIRST = b'data: {"id":"r1","model":"first","choices":[]}\n\n'
 LAST = b'data: {"id":"r1","model":"last","choices":[],"usage":{"prompt_tokens":9}}\n\n'
-PATIENCE = 60
+TIMEOUT = 60
 
 
 class Received(NamedTuple):
@@ -52,7 +52,7 @@ class Handler(BaseHTTPRequestHandler):
     def act_pause(self):
         self.begin(200)
         self.chunks(FIRST)
-        self.server.go_on.wait(PATIENCE)
+        self.server.go_on.wait(TIMEOUT)
         with suppress(OSError):
             self.chunks(LAST, b"")
 
@@ -137,7 +137,7 @@ def pointed_at(url):
     return without_providers() | {name: url + suffix for name, suffix in suffixes}
 
 
-def heed_signals():
+def restore_signals():
     """Tests that run in the background, or under nohup, inherit these as ignored."""
     for number in (signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
@@ -148,7 +148,7 @@ def records_in(path):
 
 
 def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
@@ -174,7 +174,7 @@ class Served:
 
     def stop(self, number=signal.SIGTERM):
         self.process.send_signal(number)
-        return self.process.wait(PATIENCE)
+        return self.process.wait(TIMEOUT)
 
 
 @contextmanager
@@ -189,7 +189,7 @@ def served(folder, environment, *options):
             stdout=subprocess.PIPE,
             stderr=stderr,
             text=True,
-            preexec_fn=heed_signals,
+            preexec_fn=restore_signals,
         ) as process,
     ):
         try:

@@ -15,7 +15,7 @@ import pytest
 from recording.gateway_rig import (
     FIRST,
     LAST,
-    PATIENCE,
+    TIMEOUT,
     eventually,
     loopback_server,
     pointed_at,
@@ -25,7 +25,7 @@ from recording.gateway_rig import (
 from samples import SECRET, chat
 
 import samebytes
-from samebytes.recording.gateway.app import MAX_MARKS
+from samebytes.recording.gateway.app import MAX_VALUES
 from samebytes.recording.gateway.caller import MAX_BODY_BYTES
 from samebytes.suite.schemas import schema_violation
 
@@ -77,7 +77,7 @@ def connect(http2=False):
     limits = httpx2.Limits(max_connections=None)
     transport = httpx2.HTTPTransport(http1=not http2, http2=http2, limits=limits, verify=False)
     headers = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
-    return httpx2.Client(transport=transport, headers=headers, timeout=PATIENCE, trust_env=False)
+    return httpx2.Client(transport=transport, headers=headers, timeout=TIMEOUT, trust_env=False)
 
 
 @pytest.fixture(params=["HTTP/1.1", "HTTP/2"])
@@ -95,7 +95,7 @@ def begin(client, url, act):
 
 def plain_connection(gateway):
     url = httpx2.URL(gateway.url)
-    return closing(http.client.HTTPConnection(url.host, url.port, timeout=PATIENCE))
+    return closing(http.client.HTTPConnection(url.host, url.port, timeout=TIMEOUT))
 
 
 def test_a_call_passes_unchanged_and_is_recorded_before_its_answer_ends(gateway, upstream, client):
@@ -237,7 +237,7 @@ def test_so_is_a_body_that_grows_past_it(gateway, upstream):
 
 def test_so_is_one_of_too_many_values(gateway, upstream):
     with connect() as client:
-        response = client.post(gateway.url, content=b'{"a":[' + b"[]," * (MAX_MARKS // 2))
+        response = client.post(gateway.url, content=b'{"a":[' + b"[]," * (MAX_VALUES // 2))
     assert (response.status_code, upstream.received) == (413, [])
 
 
@@ -286,7 +286,7 @@ def test_a_hang_up_reaches_the_upstream_and_leaves_a_record(gateway, upstream, c
     _, chunks = begin(client, gateway.url, "stall")
     assert next(chunks) == FIRST
     client.close()
-    assert upstream.hung_up.wait(PATIENCE)
+    assert upstream.hung_up.wait(TIMEOUT)
     assert [record["response_model"] for record in eventually(gateway.records)] == ["first"]
 
 
@@ -294,7 +294,7 @@ def test_so_does_one_before_any_answer(gateway, upstream):
     with plain_connection(gateway) as connection:
         connection.request("POST", httpx2.URL(gateway.url).path, BODY, {"act": "say_nothing"})
         eventually(lambda: upstream.received)
-    assert upstream.hung_up.wait(PATIENCE)
+    assert upstream.hung_up.wait(TIMEOUT)
     assert "status" not in eventually(gateway.records)[0]
 
 

@@ -8,11 +8,11 @@ import sys
 
 import pytest
 from recording.gateway_rig import (
-    PATIENCE,
-    heed_signals,
+    TIMEOUT,
     loopback_server,
     pointed_at,
     records_in,
+    restore_signals,
     without_providers,
 )
 from samples import command
@@ -278,11 +278,11 @@ print(flush=True)
 """
     words = [*SAMEBYTES, "record", "--output", log, "--", *program(script)]
 
-    with subprocess.Popen(words, stdout=subprocess.PIPE, preexec_fn=heed_signals) as process:
+    with subprocess.Popen(words, stdout=subprocess.PIPE, preexec_fn=restore_signals) as process:
         process.stdout.readline()
         for name in signals:
             process.send_signal(signal.Signals[name])
-        assert process.wait(PATIENCE) == status
+        assert process.wait(TIMEOUT) == status
         assert select.select([process.stdout], [], [], 10)[0], "a process still holds the pipe"
     assert [record["requested_model"] for record in records_in(log)] == models
 

@@ -1,6 +1,5 @@
 """The Recorder's own rules: labels, the plain method, sinks and files."""
 
-import gzip
 import json
 import os
 import subprocess
@@ -110,19 +109,6 @@ def test_such_a_body_is_kept_if_it_is_text(tmp_path, body, kept):
     samebytes.Recorder(tmp_path / "log", keep_body=True).record(body)
     record = json.loads((tmp_path / "log").read_text())
     assert (record["request_fp"], record.get("body")) == (None, body if kept else None)
-
-
-@pytest.mark.parametrize("kind", [httpx2.Client, httpx2.AsyncClient])
-def test_the_private_names_of_httpx2_that_we_use_have_not_moved(kind):
-    main, mounted = httpx2.MockTransport(print), httpx2.MockTransport(print)
-    client = kind(transport=main, mounts={"all://": mounted})
-    moved = f"has moved in httpx2 {httpx2.__version__}; mend recording/"
-    assert getattr(client, "_transport", None) is main, f"_transport {moved}"
-    assert list(getattr(client, "_mounts", {}).values()) == [mounted], f"_mounts {moved}"
-    assert hasattr(httpx2.Response, "_get_content_decoder"), f"_get_content_decoder {moved}"
-    response = httpx2.Response(200, headers={"Content-Encoding": "gzip"}, content=iter(()))
-    pieces = response._get_content_decoder().decode(gzip.compress(b"ab"))
-    assert list(pieces) == [b"ab"], f"the decoder's way of giving pieces {moved}"
 
 
 def test_mounted_transports_are_watched_once_and_elapsed_still_works():

@@ -3,11 +3,10 @@
 import logging
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from types import TracebackType
 from typing import Any, NamedTuple
 
 from samebytes._fast import fingerprint, read_and_fingerprint
@@ -24,22 +23,13 @@ logger = logging.getLogger("samebytes")
 _OPENS_AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 
 
-class Harmless:
-    """A `with` block whose failure is a warning, and never reaches the call that is watched."""
-
-    def __init__(self, consequence: str = "a call was not recorded") -> None:
-        self._consequence = consequence
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(
-        self, kind: object, error: BaseException | None, traceback: TracebackType | None
-    ) -> bool:
-        if not isinstance(error, Exception):
-            return False
-        logger.warning("samebytes: %s: %s", self._consequence, cause_of(error))
-        return True
+@contextmanager
+def warning_on_error(consequence: str = "a call was not recorded") -> Iterator[None]:
+    """A failure in the block never reaches the call that is watched."""
+    try:
+        yield
+    except Exception as error:
+        logger.warning("samebytes: %s: %s", consequence, cause_of(error))
 
 
 def cause_of(error: Exception) -> str:
@@ -99,7 +89,7 @@ class Exchange:
         value, request_fp, refused = self.reading()
         blocks = None
         if request_fp:
-            with Harmless("a record has no blocks"):
+            with warning_on_error("a record has no blocks"):
                 blocks = stored_blocks(value, url, self.headers)
         record = {
             "request_fp": request_fp,

@@ -1,4 +1,8 @@
-"""Appending records to a file that other threads and processes append to as well."""
+"""Appending records to a file that other threads and processes append to as well.
+
+The locks are the system's own. filelock would add audit and fork hooks to the service that we run
+in, and on Windows its locks keep readers out.
+"""
 
 import json
 import os
@@ -11,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
-_PATIENCE_SECONDS = 1
+_LOCK_TIMEOUT_SECONDS = 1
 
 
 class LogFile:
@@ -23,7 +27,7 @@ class LogFile:
 
     def __call__(self, record: dict[str, Any]) -> None:
         line = json.dumps(record, separators=(",", ":"), allow_nan=False).encode() + b"\n"
-        with self._opened() as descriptor, _turn_to_append(descriptor):
+        with self._opened() as descriptor, _locked(descriptor):
             if self._ends_within_a_line(descriptor):
                 line = b"\n" + line
             # One write, never finished by a second: another program's line could come between.
@@ -39,8 +43,10 @@ class LogFile:
     def _opened(self) -> Iterator[int]:
         descriptor = os.open(self._path, _APPEND, 0o600 if self._private else 0o666)
         try:
-            if self._private:
-                _keep_to_owner(descriptor)
+            mode = os.fstat(descriptor).st_mode
+            # On Windows a file takes the access list of its folder.
+            if self._private and stat.S_ISREG(mode) and mode & 0o077 and sys.platform != "win32":
+                os.fchmod(descriptor, 0o600)
             yield descriptor
         finally:
             os.close(descriptor)
@@ -56,12 +62,12 @@ class LogFile:
 
 
 @contextmanager
-def _turn_to_append(descriptor: int) -> Iterator[None]:
+def _locked(descriptor: int) -> Iterator[None]:
     """Nobody may write between our look at the last byte and our write.
 
     A lock that cannot be had, as when its holder is stopped, is no reason to lose a record.
     """
-    deadline, is_locked = time.monotonic() + _PATIENCE_SECONDS, False
+    deadline, is_locked = time.monotonic() + _LOCK_TIMEOUT_SECONDS, False
     with suppress(OSError):
         while not is_locked and time.monotonic() < deadline:
             try:
@@ -81,20 +87,12 @@ if sys.platform == "win32":
 
     _LOCKED_BYTE = 2**40  # far past the end, since a lock on Windows keeps readers out too
 
-    def _keep_to_owner(descriptor: int) -> None:
-        """Windows has no mode bits: a file takes the access list of its folder."""
-
     def _lock(descriptor: int, on: bool) -> None:
         os.lseek(descriptor, _LOCKED_BYTE, os.SEEK_SET)
         msvcrt.locking(descriptor, msvcrt.LK_NBLCK if on else msvcrt.LK_UNLCK, 1)
 
 else:
     import fcntl
-
-    def _keep_to_owner(descriptor: int) -> None:
-        mode = os.fstat(descriptor).st_mode
-        if stat.S_ISREG(mode) and mode & 0o077:
-            os.fchmod(descriptor, 0o600)
 
     def _lock(descriptor: int, on: bool) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if on else fcntl.LOCK_UN)

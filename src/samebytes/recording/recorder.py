@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from samebytes.providers.response_reader import read_response
-from samebytes.recording.exchange import Exchange, Harmless, Sink, logger
+from samebytes.recording.exchange import Exchange, Sink, logger, warning_on_error
 from samebytes.recording.logfile import LogFile
 
 _Client = TypeVar("_Client")  # of httpx2 or of httpx, which need not be installed
@@ -70,7 +70,7 @@ class Recorder:
         `body` is the text that was sent, or the dict that it was made from. `response` is the
         response's text (JSON or a whole event stream) or its parsed JSON; None if none came.
         """
-        with Harmless():
+        with warning_on_error():
             if not isinstance(body, bytes | str):
                 # As SDKs write it, with 1 as "1" where it is a name. If they cannot, the record
                 # says why.
@@ -92,7 +92,7 @@ class Recorder:
     def _finish(self, exchange: Exchange) -> None:
         if exchange.process != os.getpid():  # a fork's copy of a call that its parent records
             return
-        with Harmless():
+        with warning_on_error():
             record = exchange.record(self._keep_body)
             if code := record.get("refused"):
                 logger.warning("samebytes: a call's body has no fingerprint (%s)", code)

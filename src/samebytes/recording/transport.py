@@ -2,7 +2,7 @@
 
 Event hooks never hear of a failed connection. A transport of our own would drop the client's
 proxies and pool limits, and the OpenAI SDK retries differently once `send` is overridden. So this
-uses the client's private `_transport` and `_mounts`, which a test watches.
+uses the client's private `_transport` and `_mounts`, which test_private_names.py watches.
 """
 
 import sys
@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, Self
 
 from samebytes.providers import attempt_in
-from samebytes.recording.exchange import Exchange, Harmless, is_call, logger
+from samebytes.recording.exchange import Exchange, is_call, logger, warning_on_error
 from samebytes.recording.response_copy import ResponseCopy
 
 Begin = Callable[[bytes, str, int, Sequence[tuple[str, str]]], Exchange]
@@ -27,7 +27,7 @@ def watch(client: Any, begin: Begin, finish: Finish) -> None:
         if inner.begin == begin:
             return
         inner = inner.inner
-    wrap = _joined(_Transport, library.BaseTransport, library.AsyncBaseTransport)
+    wrap = _subclass_of(_Transport, library.BaseTransport, library.AsyncBaseTransport)
     client._transport = wrap(client._transport, library, begin, finish)
     for pattern, mounted in client._mounts.items():
         if mounted is not None:
@@ -47,7 +47,7 @@ def _library_of(client: object) -> ModuleType:
 
 
 @cache
-def _joined(ours: type, *theirs: type) -> Any:
+def _subclass_of(ours: type, *theirs: type) -> Any:
     """Each library checks that what it is given is of its own classes."""
     return type(ours.__name__, (ours, *theirs), {})
 
@@ -58,7 +58,7 @@ class _Transport:
         self.begin = begin
         self._finish = finish
         self._whole_body = library.ByteStream
-        self._new_stream = _joined(_Stream, library.SyncByteStream, library.AsyncByteStream)
+        self._new_stream = _subclass_of(_Stream, library.SyncByteStream, library.AsyncByteStream)
         self._streams: weakref.WeakValueDictionary[int, _Stream] = weakref.WeakValueDictionary()
 
     def handle_request(self, request: Any) -> Any:
@@ -78,7 +78,7 @@ class _Transport:
             self._follow(exchange, response)
 
     def _exchange_for(self, request: Any) -> Exchange | None:
-        with Harmless():
+        with warning_on_error():
             content_type = request.headers.get("content-type", "")
             if isinstance(request.stream, self._whole_body):
                 body = b"".join(request.stream)
@@ -92,7 +92,7 @@ class _Transport:
     def _follow(self, exchange: Exchange | None, response: Any) -> None:
         if exchange is None:
             return
-        with Harmless():
+        with warning_on_error():
             if response is None:
                 self._finish(exchange)
                 return

@@ -14,8 +14,8 @@ from samebytes.recording.gateway.caller import Caller, Declined, HungUp
 from samebytes.recording.gateway.routes import Route, find_destination
 from samebytes.recording.gateway.upstream import Upstream
 
-# Of commas and opening brackets. A body of nothing but tiny values would take gigabytes to parse.
-MAX_MARKS = 2_000_000
+# Counted by commas and opening brackets. A body of tiny values would take gigabytes to parse.
+MAX_VALUES = 2_000_000
 _REDIRECTS = (307, 308)  # after which a client sends the body again
 _LABELS = {
     b"samebytes-case": "case",
@@ -33,7 +33,7 @@ class Gateway:
         self._routes, self._sink, self._keep_body = routes, sink, keep_body
         self._upstream = Upstream(withheld=_LABELS) if forward else None
         self._record_writer = ThreadPoolExecutor(1)
-        self._said: set[str] = set()
+        self._warnings: set[str] = set()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.requests += 1
@@ -43,10 +43,10 @@ class Gateway:
                     await self._serve(Caller(scope, receive, send))
             else:
                 self.calls += 1
-                self._say_once("the gateway does not carry WebSockets")
+                self._warn_once("the gateway does not carry WebSockets")
                 await send({"type": "websocket.close"})
         except Exception as error:
-            self._say_once(f"the gateway failed to answer: {cause_of(error)}")
+            self._warn_once(f"the gateway failed to answer: {cause_of(error)}")
 
     def close(self) -> None:
         """Wait for the records that are still to be written."""
@@ -56,7 +56,7 @@ class Gateway:
         try:
             await self._answer(caller)
         except Declined as declined:
-            self._say_once(str(declined))
+            self._warn_once(str(declined))
             await caller.decline(declined)
         else:
             await caller.end()
@@ -81,10 +81,10 @@ class Gateway:
             if exchange:
                 if exchange.status in _REDIRECTS:
                     self.calls += 1
-                    self._say_once("a call was redirected past the gateway; name the new address")
+                    self._warn_once("a call was redirected past the gateway; name the new address")
                 loop = asyncio.get_running_loop()
                 await asyncio.shield(
-                    loop.run_in_executor(self._record_writer, self._keep, exchange)
+                    loop.run_in_executor(self._record_writer, self._write_record, exchange)
                 )
 
     def _destination(self, caller: Caller) -> httpx2.URL:
@@ -99,34 +99,34 @@ class Gateway:
         return url
 
     def _exchange_for(self, caller: Caller, url: httpx2.URL, body: bytes) -> Exchange | None:
-        if not is_call(caller.named.get(b"content-type", b"").decode("latin-1"), body):
+        if not is_call(caller.header_values.get(b"content-type", b"").decode("latin-1"), body):
             return None
         self.calls += 1
-        if caller.named.get(b"content-encoding", b"identity") != b"identity":
-            self._say_once("a call was not recorded: its body is compressed")
+        if caller.header_values.get(b"content-encoding", b"identity") != b"identity":
+            self._warn_once("a call was not recorded: its body is compressed")
             return None
-        if len(body) > MAX_MARKS and sum(map(body.count, b",[{")) > MAX_MARKS:
-            reason = f"the gateway takes no body with over {MAX_MARKS:,} commas and brackets"
+        if len(body) > MAX_VALUES and sum(map(body.count, b",[{")) > MAX_VALUES:
+            reason = f"the gateway takes no body with over {MAX_VALUES:,} commas and brackets"
             raise Declined(413, reason)
         labels = {
-            label: caller.named[name].decode(errors="backslashreplace")
+            label: caller.header_values[name].decode(errors="backslashreplace")
             for name, label in _LABELS.items()
-            if name in caller.named
+            if name in caller.header_values
         }
         headers = [(name.decode(), value.decode("latin-1")) for name, value in caller.headers]
         return Exchange(body, str(url), attempt_in(headers), labels, headers)
 
-    def _keep(self, exchange: Exchange) -> None:
+    def _write_record(self, exchange: Exchange) -> None:
         try:
             self._sink(exchange.record(self._keep_body))
         except Exception as error:
-            self._say_once(f"a call was not recorded: {cause_of(error)}")
+            self._warn_once(f"a call was not recorded: {cause_of(error)}")
         else:
             self.recorded += 1
 
-    def _say_once(self, warning: str) -> None:
-        if warning not in self._said:
-            self._said.add(warning)
+    def _warn_once(self, warning: str) -> None:
+        if warning not in self._warnings:
+            self._warnings.add(warning)
             logger.warning("samebytes: %s", warning)
 
 

@@ -1,4 +1,4 @@
-"""The program's side of one request: ASGI's messages, as a few verbs."""
+"""The program's side of one request, over ASGI."""
 
 import asyncio
 import json
@@ -33,14 +33,14 @@ class Caller:
         self.path: str = scope["raw_path"].decode()
         self.query: bytes = scope["query_string"]
         self.headers: RawHeaders = scope["headers"]  # with names in lower case
-        self.named = dict(self.headers)
+        self.header_values = dict(self.headers)
         self.is_answered = False
         self._is_http2 = scope["http_version"] == "2"
         self._is_sending = True
         self._receive, self._send = receive, send
 
     async def read(self) -> bytes:
-        declared = self.named.get(b"content-length", b"")
+        declared = self.header_values.get(b"content-length", b"")
         pieces: list[bytes] = []
         size = 0
         while max(size, int(declared) if declared.isdigit() else 0) <= MAX_BODY_BYTES:
@@ -56,10 +56,10 @@ class Caller:
 
         async def watch() -> None:
             await self._receive()
-            patience.reschedule(0)
+            timeout.reschedule(0)
 
         try:
-            async with asyncio.timeout(None) as patience:
+            async with asyncio.timeout(None) as timeout:
                 watcher = asyncio.create_task(watch())
                 try:
                     yield

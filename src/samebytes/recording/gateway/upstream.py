@@ -12,7 +12,7 @@ from samebytes.recording.gateway.caller import Caller, Declined, RawHeaders
 from samebytes.recording.response_copy import ResponseCopy
 
 # RFC 9110, 7.6.1: these describe one connection. The length is worked out anew on each.
-_OF_ONE_HOP = frozenset(
+_HOP_BY_HOP = frozenset(
     b"connection keep-alive proxy-authenticate proxy-authorization proxy-connection te trailer "
     b"transfer-encoding upgrade http2-settings expect host content-length".split()
 )
@@ -33,7 +33,7 @@ class Upstream:
     async def relay(
         self, caller: Caller, url: httpx2.URL, body: bytes, exchange: Exchange | None
     ) -> None:
-        if caller.named.get(b"authorization", b"").startswith(b"AWS4-"):
+        if caller.header_values.get(b"authorization", b"").startswith(b"AWS4-"):
             raise Declined(
                 400,
                 "a call signed with SigV4 cannot be forwarded, since its signature names the "
@@ -116,5 +116,5 @@ async def _pass_back(response: httpx2.Response, caller: Caller, exchange: Exchan
 
 def _end_to_end(headers: RawHeaders) -> RawHeaders:
     listed = b",".join(value for name, value in headers if name == b"connection")
-    dropped = _OF_ONE_HOP.union(map(bytes.strip, listed.lower().split(b",")))
+    dropped = _HOP_BY_HOP.union(map(bytes.strip, listed.lower().split(b",")))
     return [header for header in headers if header[0] not in dropped]
