@@ -1,14 +1,13 @@
 """Which earlier call `cache` compares with, what it remembers, and what it prints."""
 
 import json
-from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import SECRET, assistant, chat, claude, command, lines, record, recorded, user
 
-from samebytes.cache import history as pairing
+from samebytes.cache import history
 
 
 def cache(*entries, flags=("--jsonl",)):
@@ -43,54 +42,42 @@ def test_only_like_is_compared_with_like():
     ]
 
 
-def by_the_book(earlier, call):
-    """The manual's second and third rules, with no index. A call is a system text and its turns."""
-    turns = list(enumerate(call[1]))
-    replies = [place for place, _ in turns if place % 2]
-    history = {(place % 2, text) for place, text in turns[: replies[-1] if replies else 0]}
-
-    def merit(numbered):
-        number, (system, texts) = numbered
-        held = len(history & {(place % 2, text) for place, text in enumerate(texts)})
-        pairs = zip([system, *texts], [call[0], *call[1]], strict=False)
-        leading = [*(a == b for a, b in pairs), False].index(False)
-        return held, -len(texts) if held else 0, leading, number
-
-    return max(earlier, key=merit, default=[None])[0]
-
-
-conversations = st.tuples(st.sampled_from("st"), st.lists(st.sampled_from("abc"), max_size=6))
+@given(st.lists(st.integers(0, 3), min_size=1, max_size=25), st.booleans())
+def test_each_call_is_held_to_the_last_of_its_conversation(turns, is_stamped):
+    """All repeat the same words. A stamp changes the system prompt in every call."""
+    said, last, log, expected = {}, {}, [], {}
+    for number, name in enumerate(turns, 1):
+        if name in said:
+            said[name] += ["ok", "go on"]
+            expected[number] = "broke" if is_stamped else "intact", last[name]
+        else:
+            said[name] = [f"question {name}"]
+        last[name] = number
+        log.append(talk(*said[name], system=str(number * is_stamped)))
+    found = dict(enumerate(compared(*log), 1))
+    assert {number: found[number] for number in expected} == expected
 
 
-@given(st.lists(conversations, min_size=1, max_size=12), st.integers(2, 12))
-def test_the_index_chooses_as_the_rules_say(calls, remembered):
-    bodies = [
-        talk(*texts, system=system) | ({} if texts else {"messages": []}) for system, texts in calls
-    ]
-    with patch.object(pairing, "MAX_CALLS", remembered):
-        chosen = [against for _, against in compared(*bodies)]
-    numbered = list(enumerate(calls, 1))
-    assert chosen == [by_the_book(numbered[:n][-remembered:], call) for n, call in enumerate(calls)]
+def test_a_turn_that_is_asked_again_follows_the_turn_before_it():
+    log = [talk("a"), talk("a", "r", "b"), talk("a", "r", "c")]
+    assert compared(*log)[2] == ("intact", 1)
 
 
-def test_a_session_outlives_the_window_of_calls(monkeypatch):
-    monkeypatch.setattr(pairing, "MAX_BLOCKS", 6)
-    log = [record(talk(text), session=text) for text in "abcd"]
-    assert compared(*log, talk("a"))[-1] == ("new", 4)
-    assert compared(*log, log[0])[-1] == ("intact", 1)
+@pytest.mark.parametrize("has_sessions", [False, True])
+def test_a_busy_log_hides_no_break(has_sessions):
+    def call(name, *texts, system="s"):
+        body = talk(name, *texts, system=system)
+        return {"body": body, "session": name if has_sessions else None}
+
+    others = [call(f"other {number}") for number in range(2100)]
+    late = [call("a", "r", "b", system="t"), call("b", "r", "c")]
+    assert compared(call("a"), call("b"), *others, *late)[-2:] == [("broke", 1), ("intact", 2)]
 
 
 def test_with_the_text_forgotten_it_still_names_the_block(monkeypatch):
-    monkeypatch.setattr(pairing, "MAX_TEXT_BYTES", 0)
+    monkeypatch.setattr(history, "MAX_TEXT_BYTES", 0)
     row = cache(chat(user("a")), chat(user("b"))).rows[1]
     assert (row["pointer"], row["kind"]) == ("/messages/0", "changed")
-
-
-def test_recent_stays_within_its_capacity():
-    recent = pairing.Recent(10_000)
-    for key in [*range(50), 45, 50]:
-        recent.update({key: bytes(1300)})
-    assert [key for key in range(51) if recent.get(key)] == [45, 46, 47, 48, 49, 50]
 
 
 def test_a_timestamp_in_every_system_prompt_stands_out():
@@ -132,6 +119,17 @@ def test_a_refused_body_is_reported(content):
     body = json.dumps(claude(user([None]))).replace("null", content)
     done = cache({"url": "/v1/messages", "body": body})
     assert (done.status, done.verdicts) == (2, ["unknown"])
+
+
+def test_a_body_is_refused_for_what_no_block_shows():
+    done = cache(claude(cache_control={"type": "\ud800"}))
+    assert done.status == 2
+    assert "lone-surrogate" in done.err
+
+
+def test_values_that_python_takes_for_equal_are_told_apart():
+    log = [claude(assistant([{"type": "tool_use", "input": {"a": a}}])) for a in (1, True, 1.0)]
+    assert compared(*log) == [("first", None), ("new", 1), ("intact", 1)]
 
 
 def test_damaged_blocks_are_reported():

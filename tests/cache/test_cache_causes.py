@@ -210,7 +210,7 @@ def test_calls_that_follow_none_are_told_where_a_marker_belongs():
     assert done.status == 0
     assert done.out.split("\n\n")[1].splitlines()[:4] == [
         "Largest loss: about 7,994 tokens in 2 calls, breakpoint-too-late at /system/0",
-        f"  {CAUSES['breakpoint-too-late'].mend}",
+        f"  {CAUSES['breakpoint-too-late'].fix}",
         "0 of 12,015 tokens read from the cache (0%): 3 miss",
         "3 calls: 1 first, 2 new",
     ]

@@ -266,7 +266,7 @@ def test_what_breaks_it(old, new, expected, within, logged):
 
 
 def test_integers_that_share_a_double_are_not_the_same_prompt():
-    row = second_row(claude(use({"id": 2**70})), claude(use({"id": 2**70 + 1})))
+    row = second_row(claude(use({"id": 2**70})), claude(use({"id": 2**70 + 1})), "--show-text")
     assert (row["pointer"], row["kind"]) == ("/messages/0/content/0/input/id", "precision")
 
 

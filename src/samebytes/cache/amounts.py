@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from samebytes.prompts.digested_prompt import Mark, Outline
+from samebytes.prompts.digested_prompt import Mark, Prompt
 from samebytes.providers.common.caching import ModelCache
 from samebytes.providers.common.splitting import ITEM
 from samebytes.providers.model_caches import LOWEST_MINIMUM, cache_of
@@ -18,7 +18,7 @@ _PREAMBLE = 50  # tokens that a provider adds to any prompt
 class SentPrompt(NamedTuple):
     """A call, as far as causes look at it."""
 
-    outline: Outline
+    prompt: Prompt
     host: str | None
     time: float | None
     tokens: Tokens
@@ -35,32 +35,46 @@ class SentPrompt(NamedTuple):
 
     @property
     def blocks(self) -> int:
-        return len(self.outline.prefix)
+        return len(self.prompt.prefix)
 
     @property
     def headers(self) -> str | None:
-        return self.outline.caching and self.outline.caching.headers
+        return self.prompt.caching and self.prompt.caching.headers
 
     @property
     def needs_markers(self) -> bool:
         """False, too, when it is not known where they stood."""
-        caching = self.outline.caching
+        caching = self.prompt.caching
         return caching is not None and (caching.needs_markers or self.cache.needs_markers)
 
     @property
     def has_built_in_tool(self) -> bool:
         return any(
             block.level == "tools" and block.tag == ITEM and not block.digest[16:]
-            for block in self.outline.prefix
+            for block in self.prompt.prefix
         )
 
+    @property
+    def last_marked(self) -> int:
+        """The blocks up to its last marker that counts."""
+        return max((mark.blocks for mark in self.marks()), default=0)
+
+    @property
+    def cacheable(self) -> int:
+        return self.last_marked if self.needs_markers and self.marks() else self.blocks
+
+    @property
+    def stored_tokens(self) -> int:
+        """What the provider says that the cache held after this call."""
+        return (self.tokens.cached or 0) + (self.tokens.written or 0)
+
     def marks(self, counting: bool = True) -> list[Mark]:
-        marks = self.outline.caching.marks if self.outline.caching else []
+        marks = self.prompt.caching.marks if self.prompt.caching else []
         return [mark for mark in marks if bool(mark.counts) == counting]
 
     def lifetime(self, mark: Mark | None = None) -> int | None:
         """Of the entry that it left, or of the one at a mark."""
-        caching, cache = self.outline.caching, self.cache
+        caching, cache = self.prompt.caching, self.cache
         if caching is None:
             return None
         return (mark and mark.lifetime) or caching.lifetime or cache.lifetime
@@ -84,7 +98,7 @@ class SentPrompt(NamedTuple):
         if None in first:
             return math.inf if total is None else total
         # The provider explains tools and output schemas to the model in words of its own.
-        has_schema = any(block.digest[16:] for block in self.outline.prefix[:blocks])
+        has_schema = any(block.digest[16:] for block in self.prompt.prefix[:blocks])
         added = _PREAMBLE + has_schema * self.cache.tools_preamble
         by_bytes = (sum(filter(None, first)) + more_bytes) / _FEWEST_BYTES_A_TOKEN
         if total is None:
@@ -92,6 +106,6 @@ class SentPrompt(NamedTuple):
         return min(total, self.about(blocks, more_bytes) * _UNEVENNESS + added)
 
     def _sizes(self) -> list[int | None]:
-        if self.outline.caching:
-            return self.outline.caching.sizes
-        return [0 if block.level == "model" else None for block in self.outline.prefix]
+        if self.prompt.caching:
+            return self.prompt.caching.sizes
+        return [0 if block.level == "model" else None for block in self.prompt.prefix]

@@ -1,208 +1,157 @@
-"""What `cache` remembers of earlier calls, within fixed bounds, and which of them a call follows.
+"""The earlier calls of a log, and which of them a call follows.
 
-A set of remembered calls is an int with one bit for each, so a search costs the same however
-many of them share a block.
+Take a call with the messages [Q1, A1, Q2, A2, Q3]. The first rule that finds a call decides:
+
+1. The last call of its session, if it has one.
+2. The call that it continues. Its history is [Q1, A1, Q2], all before its last reply. The call that
+   holds most of those is taken, wherever they stand in it, so a changed system prompt or a dropped
+   turn does not hide it. Among equals the shortest is taken, and then as in rule 3.
+3. The call with the most leading blocks in common, and the latest among equals.
+
+An index gives the latest call for each of a few keys, such as "starts with these blocks" or "ends
+with this message". Only those calls are scored, so a search costs the same in any log.
 """
 
-import marshal
-from array import array
-from collections import OrderedDict, deque
-from collections.abc import Hashable, Iterable, Mapping
-from itertools import accumulate, chain
-from operator import xor
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 from samebytes.cache.amounts import SentPrompt
-from samebytes.prompts.digested_prompt import Caching, Mark, Outline, new_block
+from samebytes.cache.stores import DiskIndex, Recent
 from samebytes.prompts.versions import family_of
 from samebytes.providers.common.splitting import ITEM, REPLY
-from samebytes.providers.token_counts import Tokens
+from samebytes.system.printable import first_difference
 
 MAX_CALLS = 2000
-MAX_BLOCKS = 100_000
-MAX_SESSION_BYTES = 24 * 2**20
+MAX_BLOCKS = 50_000
 MAX_TEXT_BYTES = 24 * 2**20
-# Key n is held by the calls whose count of message blocks has binary digit n set.
-_SIZE_KEYS = range(32)
 _LONG_BLOCK_BYTES = 200  # a block with a very long pointer counts as several
-_ENTRY_BYTES = 300  # roughly what Python spends on one entry of a Recent
+_ENDS = 4  # so many messages at each end of a call lead to it, or from it
 
 
-class Recent:
-    """A mapping to bytes that forgets what was least recently updated."""
+@dataclass(eq=False, slots=True)
+class LoggedCall:
+    number: int
+    sent: SentPrompt
+    session: int | None
+    starts: list[int]  # the key at n stands for its first n blocks
+    messages: list[int]  # a key for each block of its turns
+    history: int  # how many of those come before its last reply
+    known_start: int = 0  # how many of its leading blocks some earlier call had
+    is_continued: bool = False
 
-    def __init__(self, capacity: int) -> None:
-        self._entries: OrderedDict[Hashable, bytes] = OrderedDict()
-        self._room = capacity
+    @classmethod
+    def of(cls, number: int, sent: SentPrompt, session: str | None) -> "LoggedCall":
+        family, prefix = hash(family_of(sent.prompt)), sent.prompt.prefix
+        starts = accumulate(prefix, lambda key, block: hash((key, block.digest)), initial=family)
+        turns = [b for b in prefix if b.level == "messages" and b.tag in (ITEM, REPLY)]
+        history = len(turns)
+        while history and turns[history - 1].tag != REPLY:
+            history -= 1
+        while history and turns[history - 1].tag == REPLY:
+            history -= 1
+        messages = [hash((family, "message", block.digest)) for block in turns]
+        session_key = None if session is None else hash((family, "session", session))
+        return cls(number, sent, session_key, list(starts), messages, history)
 
-    def get(self, key: Hashable) -> bytes | None:
-        return self._entries.get(key)
+    def own_keys(self) -> Iterator[int]:
+        """What the next call of its conversation finds it by."""
+        yield _ending(self.starts[-1])
+        yield from map(_ending, self.messages[-1:])
+        yield from _ends(self.messages)
+        if self.session is not None:
+            yield self.session
 
-    def update(self, entries: Mapping[Any, bytes]) -> None:
-        for key in entries:
-            if (old := self._entries.pop(key, None)) is not None:
-                self._room += len(old) + _ENTRY_BYTES
-        self.keep(entries)
+    def all_keys(self) -> list[int]:
+        return [*self.starts, *self.messages, *self.own_keys()]
 
-    def keep(self, entries: Mapping[Any, bytes]) -> None:
-        """Like `update`, but a key that is known keeps its value."""
-        known, renew = self._entries, self._entries.move_to_end
-        for key in entries:
-            if key in known:
-                renew(key)
-            else:
-                known[key] = entries[key]
-                self._room -= len(entries[key]) + _ENTRY_BYTES
-        while self._room < 0:
-            self._room += len(known.popitem(last=False)[1]) + _ENTRY_BYTES
+    @property
+    def weight(self) -> int:
+        blocks = self.sent.prompt.prefix + self.sent.prompt.rest
+        return len(blocks) + sum([len(block.pointer) for block in blocks]) // _LONG_BLOCK_BYTES
 
 
 class Earlier(NamedTuple):
-    number: int
-    call: SentPrompt
-    by: str  # "session", "history" or "prefix": how it was chosen
+    call: LoggedCall
+    by: str  # "session", "history" or "prefix": the rule that chose it
 
 
-class Keys:
-    """What a call is looked up by."""
+class History:
+    """Recent calls are in memory. Of older ones, each conversation's last waits on disk."""
 
-    def __init__(self, outline: Outline) -> None:
-        self.family = hash(family_of(outline))
-        digests = [block[2] for block in outline.prefix]
-        # One for the rules alone, then one for each longer run of leading blocks.
-        self.leading = list(accumulate(map(hash, enumerate(digests)), xor, initial=self.family))
-        self._messages = [b for b in outline.prefix if b[0] == "messages" and b[1] in (ITEM, REPLY)]
-        self.message_count = len(self._messages)
-
-    def of_messages(self, count: int) -> set[int]:
-        return {hash(block[2]) ^ self.family for block in self._messages[:count]}
-
-    def of_history(self) -> set[int]:
-        """The message blocks before the last assistant turn."""
-        count = self.message_count
-        while count and self._messages[count - 1].tag != REPLY:
-            count -= 1
-        while count and self._messages[count - 1].tag == REPLY:
-            count -= 1
-        return self.of_messages(count)
-
-
-class _Remembered(NamedTuple):
-    number: int
-    call: SentPrompt
-    keys: "array[int]"
-    blocks: int
-    session: int | None
-
-
-class Memory:
     def __init__(self) -> None:
-        self.texts = Recent(MAX_TEXT_BYTES)
-        # A session's last call is one of `_calls`, and is packed when it leaves them.
-        self._sessions: dict[int, _Remembered] = {}
-        self._idle_sessions = Recent(MAX_SESSION_BYTES)
-        self._calls: deque[_Remembered] = deque()
-        self._count = 0
-        self._blocks = 0
-        self._holders: dict[int, int] = {}  # for each key, the calls that have it
+        self.texts: Recent[str, bytes] = Recent(MAX_TEXT_BYTES, len)  # of blocks, by digest
+        self._recent: deque[LoggedCall] = deque()
+        self._weight = 0
+        self._latest: dict[int, LoggedCall] = {}
+        self._older: DiskIndex[LoggedCall] = DiskIndex()
 
-    def earlier(self, keys: Keys, session: str | None) -> Earlier | None:
-        if session is not None:
-            if last := self._sessions.get(key := hash((session, keys.family))):
-                return Earlier(last.number, last.call, "session")
-            if packed := self._idle_sessions.get(key):
-                return Earlier(*_unpacked(packed), "session")
-        leading = [self._holders.get(key, 0) for key in keys.leading]
-        continued = _in_most(self._holders.get(key, 0) for key in keys.of_history())
-        candidates = self._with_fewest_messages(continued) if continued else leading[0]
-        if not candidates:
+    def earlier(self, call: LoggedCall) -> Earlier | None:
+        if call.session is not None and (found := self._find([call.session])):
+            return Earlier(found[0], "session")
+        history = call.messages[: call.history]
+        keys = [key for key in call.starts if key in self._latest][-1:]
+        if history:
+            keys += [*_ends(history), *map(_ending, _ends(history))]
+            # The call that sent this one's history, and no more.
+            keys.append(_ending(call.starts[call.history - len(call.messages) - 1]))
+        wanted = set(history)
+
+        def merit(other: LoggedCall) -> tuple[int, int, int, int]:
+            held = len(wanted.intersection(other.messages))
+            leading = first_difference(other.starts, call.starts)
+            return held, -len(other.messages) if held else 0, leading, other.number
+
+        best = max(self._find(keys), key=merit, default=None)
+        if best is None:
             return None
-        for sharing in leading:
-            candidates = candidates & sharing or candidates
-        latest = self._latest(candidates)
-        return Earlier(latest.number, latest.call, "history" if continued else "prefix")
+        return Earlier(best, "prefix" if wanted.isdisjoint(best.messages) else "history")
 
-    def calls_sharing(self, keys: Keys, blocks: int) -> int:
-        """How many of the remembered calls start with that many of a call's blocks."""
-        holders = self._holders.get(keys.leading[blocks], 0) if blocks < len(keys.leading) else 0
-        return holders.bit_count()
+    def calls_sharing(self, call: LoggedCall, blocks: int) -> int:
+        """How many recent calls start with that many of a call's blocks: 0, 1, or 2 for more."""
+        latest = self._latest.get(call.starts[blocks]) if blocks < len(call.starts) else None
+        return 0 if latest is None else 1 + (latest.known_start >= blocks)
 
-    def remember(self, number: int, call: SentPrompt, call_keys: Keys, session: str | None) -> None:
-        outline = call.outline
-        self.texts.keep(outline.texts)
-        outline.texts = {}
-        all_blocks = outline.prefix + outline.rest
-        size = len("".join(chain.from_iterable(all_blocks))) + len(call.model or "")
-        blocks = max(len(all_blocks), size // _LONG_BLOCK_BYTES)
-        while self._calls and (len(self._calls) >= MAX_CALLS or self._blocks + blocks > MAX_BLOCKS):
-            self._forget_oldest()
-        messages = call_keys.message_count
-        keys = call_keys.of_messages(messages)
-        keys.update(call_keys.leading)
-        keys.update(bit for bit in range(messages.bit_length()) if messages >> bit & 1)
-        bit = 1 << self._count % MAX_CALLS
-        holders = self._holders
-        for key in keys:
-            holders[key] = holders.get(key, 0) | bit
-        session_key = None if session is None else hash((session, call_keys.family))
-        self._calls.append(_Remembered(number, call, array("q", keys), blocks, session_key))
-        if session_key is not None:
-            self._sessions[session_key] = self._calls[-1]
-        self._count += 1
-        self._blocks += blocks
+    def remember(self, call: LoggedCall, earlier: Earlier | None) -> None:
+        self.texts.update(call.sent.prompt.texts)
+        call.sent.prompt.texts = {}
+        call.known_start = sum(key in self._latest for key in call.starts) - 1
+        if earlier and earlier.by != "prefix" and _takes_over(call, earlier.call):
+            earlier.call.is_continued = True
+        self._latest.update(dict.fromkeys(call.all_keys(), call))
+        self._recent.append(call)
+        self._weight += call.weight
+        while len(self._recent) > MAX_CALLS or self._weight > max(MAX_BLOCKS, call.weight):
+            self._retire(self._recent.popleft())
 
-    def _forget_oldest(self) -> None:
-        bit = 1 << (self._count - len(self._calls)) % MAX_CALLS
-        oldest = self._calls.popleft()
-        self._blocks -= oldest.blocks
-        if oldest.session is not None and self._sessions[oldest.session] is oldest:
-            del self._sessions[oldest.session]
-            self._idle_sessions.update({oldest.session: _packed(oldest.number, oldest.call)})
-        for key in oldest.keys:
-            if others := self._holders.pop(key) ^ bit:
-                self._holders[key] = others
+    def close(self) -> None:
+        self._older.close()
 
-    def _with_fewest_messages(self, calls: int) -> int:
-        for bit in reversed(_SIZE_KEYS):
-            calls = calls & ~self._holders.get(bit, 0) or calls
-        return calls
+    def _find(self, keys: list[int]) -> list[LoggedCall]:
+        recent = {self._latest[key] for key in keys if key in self._latest}
+        return [*recent, *self._older.find([key for key in keys if key not in self._latest])]
 
-    def _latest(self, calls: int) -> _Remembered:
-        """The bits go round, so those below the next one to be used are the newest."""
-        next_bit = self._count % MAX_CALLS
-        latest = (calls & ((1 << next_bit) - 1) or calls).bit_length() - 1
-        return self._calls[-1 - (next_bit - 1 - latest) % MAX_CALLS]
+    def _retire(self, call: LoggedCall) -> None:
+        self._weight -= call.weight
+        if not call.is_continued:
+            self._older.add(call.number, call, call.own_keys())
+        for key in call.all_keys():
+            if self._latest.get(key) is call:
+                del self._latest[key]
 
 
-def _in_most(sets: Iterable[int]) -> int:
-    """The calls that are in the most sets. Counts are binary, with one int for each digit."""
-    digits: list[int] = []
-    for carry in sets:
-        for place, digit in enumerate(digits):
-            if not carry:
-                break
-            digits[place], carry = digit ^ carry, digit & carry
-        if carry:
-            digits.append(carry)
-    most = digits[-1] if digits else 0
-    for digit in reversed(digits):
-        most = most & digit or most
-    return most
+def _takes_over(call: LoggedCall, earlier: LoggedCall) -> bool:
+    """Whether no later call needs the earlier one. Conversations may open alike, and then part."""
+    if call.session is not None or earlier.session is not None:
+        return call.session == earlier.session
+    return len(earlier.messages) <= call.history
 
 
-def _packed(number: int, call: SentPrompt) -> bytes:
-    """Small, and no work for the garbage collector. marshal takes only the built-in types."""
-    outline, caching = call.outline, call.outline.caching
-    columns = [list(zip(*blocks, strict=True)) for blocks in (outline.prefix, outline.rest)]
-    marks = [mark[:] for mark in caching.marks] if caching else []
-    facts = caching and (caching.model, caching.sizes, marks, *caching[3:])
-    circumstances = call.host, call.time, tuple(call.tokens), call.model, call.failed
-    return marshal.dumps((number, outline.rules, columns, outline.held, facts, circumstances))
+def _ending(key: int) -> int:
+    return hash(("ends with", key))
 
 
-def _unpacked(packed: bytes) -> tuple[int, SentPrompt]:
-    number, rules, columns, held, facts, (host, time, tokens, *more) = marshal.loads(packed)
-    prefix, rest = (list(map(new_block, zip(*each, strict=True))) for each in columns)
-    caching = facts and Caching(facts[0], facts[1], list(map(Mark._make, facts[2])), *facts[3:])
-    outline = Outline(rules, prefix, rest, held, caching=caching)
-    return number, SentPrompt(outline, host, time, Tokens(*tokens), *more)
+def _ends(messages: list[int]) -> list[int]:
+    return messages[:_ENDS] + messages[-_ENDS:]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from samebytes.cache.causes import CacheUse
+from samebytes.cache.outcomes import CacheUse
 from samebytes.providers.token_counts import Tokens
 from samebytes.system.printable import clip
 
@@ -67,7 +67,7 @@ def _blamed(use: CacheUse, broken_at: str | None) -> tuple[str | None, str | Non
 
 
 def _general(level: str, pointer: str) -> str:
-    """The same slip falls on a later message in each turn."""
+    """The same fault falls on a later message in each turn."""
     return clip(_INDEX.sub("*", pointer) if level == "messages" else pointer, 200)
 
 

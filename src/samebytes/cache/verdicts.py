@@ -8,18 +8,19 @@ from functools import partial
 from typing import Any
 
 from samebytes.cache.amounts import SentPrompt
-from samebytes.cache.causes import CacheUse, Sequel, outcome_alone
+from samebytes.cache.call_pair import CallPair
 from samebytes.cache.entries import Entries
-from samebytes.cache.history import Earlier, Keys, Memory
+from samebytes.cache.history import Earlier, History, LoggedCall
 from samebytes.cache.losses import Totals
+from samebytes.cache.outcomes import CacheUse, checkable, outcome_alone, use_of
 from samebytes.cache.time_order import in_time_order
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
 from samebytes.prompts.block_differences import TextOf, changes_outside, inside
 from samebytes.prompts.blocks import MAX_MODEL_NAME, host_of
 from samebytes.prompts.breaks import Break, break_between
-from samebytes.prompts.digested_prompt import Outline
-from samebytes.prompts.logged_blocks import BadBlocks, outline_of
+from samebytes.prompts.digested_prompt import Prompt
+from samebytes.prompts.logged_blocks import BadBlocks, prompt_of
 from samebytes.prompts.versions import API_BY_RULES, comparable
 from samebytes.providers import model_in_url
 from samebytes.providers.common.api import Api
@@ -46,7 +47,7 @@ class CacheWatch:
         self._api = api
         self._consecutive = consecutive
         self._show_text = show_text
-        self._memory = Memory()
+        self._history = History()
         self._entries = Entries()
 
     def rows(self, calls: Iterable[Call]) -> Iterator[Row]:
@@ -69,48 +70,49 @@ class CacheWatch:
             self.verdicts[row["verdict"]] += 1
             self.totals.add(row, tokens, use)
             yield row | call.place()
+        self._history.close()
 
     def _judge(self, call: Call, tokens: Tokens) -> tuple[Row, CacheUse | None]:
         try:
             body = call.body_value() if call.has_true_body else None
-            outline = outline_of(call, body, self._api)
+            prompt = prompt_of(call, body, self._api)
         except InputError as error:
             self._reader.reject_body(call, error.code)
             return {"verdict": "unknown", "reason": "bad-body"}, None
         except BadBlocks as damage:
             self._reader.reject(call, str(damage))
             return {"verdict": "unknown", "reason": "bad-body"}, None
-        self.readable += call.has_true_body or outline is not None
-        if outline is None:
+        self.readable += call.has_true_body or prompt is not None
+        if prompt is None:
             reason = "no-rules" if call.has_true_body else call.altered or "no-body"
             return {"verdict": "unknown", "reason": reason}, None
-        model = outline.caching.model if outline.caching else model_in_url(call.url)
+        model = prompt.caching.model if prompt.caching else model_in_url(call.url)
         model = (model or call.response_model or "")[:MAX_MODEL_NAME]
         time = call.time.timestamp() if call.time else None
-        sent = SentPrompt(
-            outline, host_of(call.url), time, tokens, model, (call.status or 0) >= 400
-        )
-        keys, session = Keys(outline), "" if self._consecutive else call.session or None
-        earlier = self._memory.earlier(keys, session)
-        judged = (
-            self._compare(sent, keys, body, earlier) if earlier else ({"verdict": "first"}, None)
-        )
-        if earlier and earlier.by != "prefix" and (earlier.call.time or 0) > (time or math.inf):
+        sent = SentPrompt(prompt, host_of(call.url), time, tokens, model, (call.status or 0) >= 400)
+        logged = LoggedCall.of(call.number, sent, "" if self._consecutive else call.session or None)
+        earlier = self._history.earlier(logged)
+        judged = self._compare(logged, body, earlier) if earlier else ({"verdict": "first"}, None)
+        if (
+            earlier
+            and earlier.by != "prefix"
+            and (earlier.call.sent.time or 0) > (time or math.inf)
+        ):
             self.out_of_order = self.out_of_order or call.number
-        self._memory.remember(call.number, sent, keys, session)
+        self._history.remember(logged, earlier)
         if not sent.failed:
-            self._entries.leave(sent, keys.leading)
+            self._entries.leave(sent, logged.starts)
         return judged
 
-    def _compare(
-        self, call: SentPrompt, keys: Keys, body: object, earlier: Earlier
-    ) -> tuple[Row, CacheUse]:
-        def text_of(digest: str) -> bytes | None:
-            return call.outline.texts.get(digest) or self._memory.texts.get(digest)
+    def _compare(self, logged: LoggedCall, body: object, earlier: Earlier) -> tuple[Row, CacheUse]:
+        call = logged.sent
 
-        whole = earlier.call.outline, call.outline
+        def text_of(digest: str) -> bytes | None:
+            return call.prompt.texts.get(digest) or self._history.texts.get(digest)
+
+        whole = earlier.call.sent.prompt, call.prompt
         old, new = comparable(*whole) or whole
-        row: Row = {"against": earlier.number, "verdict": "intact", "by": earlier.by}
+        row: Row = {"against": earlier.call.number, "verdict": "intact", "by": earlier.by}
         broken = break_between(old, new)
         if old.rules != new.rules and _is_in_doubt(broken, whole, (old, new)):
             row |= {"verdict": "unknown", "reason": "older-rules"}
@@ -126,20 +128,22 @@ class CacheWatch:
         if unknown := [d.pointer for d in changes_outside(old, new, (UNKNOWN,))]:
             row["unknown_changes"] = unknown
         shared = broken.shared if broken else min(len(old.prefix), len(new.prefix))
-        sequel = Sequel(
-            call._replace(outline=new),
-            earlier.call._replace(outline=old),
+        pair = CallPair(
+            call._replace(prompt=new),
+            earlier.call.sent._replace(prompt=old),
             row["verdict"],
             shared,
-            partial(_shared_within, broken, new, text_of),
+            _shared_within(broken, new, text_of),
         )
         # A third call may share the next block, or more of it than the earlier call does.
-        others_share = self._memory.calls_sharing(keys, shared + 1) > 0 or (
-            not call.needs_markers and shared > 1 and self._memory.calls_sharing(keys, shared) > 1
+        others_share = self._history.calls_sharing(logged, shared + 1) > 0 or (
+            not call.needs_markers
+            and shared > 1
+            and self._history.calls_sharing(logged, shared) > 1
         )
-        readable = partial(self._entries.longest_for, call, keys.leading)
-        use = sequel.explained(readable, others_share)
-        self.checked.update(sequel.checkable(use))
+        readable = partial(self._entries.longest_for, call, logged.starts)
+        use = use_of(pair, readable, others_share)
+        self.checked.update(checkable(pair, use))
         return row, use
 
     def _detail(self, broken: Break, text_of: TextOf, body: object) -> Difference:
@@ -154,20 +158,20 @@ class CacheWatch:
 
 
 def _is_in_doubt(
-    broken: Break | None, whole: tuple[Outline, Outline], compared: tuple[Outline, Outline]
+    broken: Break | None, whole: tuple[Prompt, Prompt], compared: tuple[Prompt, Prompt]
 ) -> bool:
     """Whether the blocks that were left out of a comparison could have changed its verdict."""
     left_out = {
         block.pointer.split("/")[1]
-        for outline, part in zip(whole, compared, strict=True)
-        for block in set(outline.prefix) - set(part.prefix)
+        for prompt, part in zip(whole, compared, strict=True)
+        for block in set(prompt.prefix) - set(part.prefix)
     }
     if broken is None:
         return bool(left_out)
     return any(block.pointer.split("/")[1] in left_out for block in (broken.old, broken.new))
 
 
-def _shared_within(broken: Break | None, new: Outline, text_of: TextOf) -> tuple[int, int]:
+def _shared_within(broken: Break | None, new: Prompt, text_of: TextOf) -> tuple[int, int]:
     """The bytes that the first blocks to differ have in common: at least, and at most."""
     if broken is None:
         return 0, 0

@@ -1,6 +1,5 @@
 """`samebytes cache`"""
 
-import gc
 from collections.abc import Iterator
 
 import click
@@ -14,8 +13,6 @@ from samebytes.system.printable import count
 from samebytes.system.problem import Problem
 
 _SHOWN = 10
-# More than a body has, so that it is freed before the collector would have to look through it.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _REASONS = {
     "held-on-server": "no break in sight, but the server holds text that the body does not show",
     "older-rules": "one of the two was recorded under older rules, which cut it differently",
@@ -65,7 +62,6 @@ def cache(
       samebytes cache --consecutive turn1.json turn2.json
     """
     rows = Rows(as_json, jsonl)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with reading(logs) as reader:
         watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
         rows.print(watch.rows(reader.calls(logs)), _lines)
@@ -149,7 +145,7 @@ def _loss_lines(totals: Totals) -> Iterator[str]:
     if losses := totals.losses():
         largest, *others = losses
         yield f"Largest loss: {_loss(largest)}"
-        yield f"  {CAUSES[largest['cause']].mend if largest['cause'] else _UNEXPLAINED_MEND}"
+        yield f"  {CAUSES[largest['cause']].fix if largest['cause'] else _UNEXPLAINED_MEND}"
         yield from (f"Also lost: {_loss(loss)}" for loss in others[:_SHOWN])
         if others[_SHOWN:]:
             yield f"Also lost at {count(len(others[_SHOWN:]), 'other place')}; --json has them"
@@ -187,5 +183,5 @@ def _restless_start_lines(totals: Totals, calls: int) -> Iterator[str]:
                 f"{place['pointer']} differs in {place['calls']:,} of {calls:,} calls, and the "
                 "log shows no read from the cache."
             )
-            yield f"  {CAUSES['prefix-broke'].mend}"
+            yield f"  {CAUSES['prefix-broke'].fix}"
             yield "  To make this exit status 1, give the calls a session, or use --consecutive."

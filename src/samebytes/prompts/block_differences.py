@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from samebytes.prompts.digested_prompt import Block, Outline
+from samebytes.prompts.digested_prompt import Block, Prompt
 from samebytes.reference.errors import pointer_to
 from samebytes.values.differences import Difference, differences
 from samebytes.values.exact_json import decode
@@ -39,7 +39,7 @@ def _as_spelled(body: object, pointer: str) -> str:
     return spelled
 
 
-def changes_outside(old: Outline, new: Outline, levels: tuple[str, ...]) -> Iterator[Difference]:
+def changes_outside(old: Prompt, new: Prompt, levels: tuple[str, ...]) -> Iterator[Difference]:
     """Among the members that are no part of the prefix."""
     if old.rest == new.rest:
         return
@@ -51,9 +51,9 @@ def changes_outside(old: Outline, new: Outline, levels: tuple[str, ...]) -> Iter
             yield Difference(pointer, "changed")
 
 
-def _digests_outside(outline: Outline, levels: tuple[str, ...]) -> dict[str, str]:
+def _digests_outside(prompt: Prompt, levels: tuple[str, ...]) -> dict[str, str]:
     digests: dict[str, str] = {}
-    for block in outline.rest:
+    for block in prompt.rest:
         if block.level in levels:  # one member may be cut into a block at each level
             digests[block.pointer] = digests.get(block.pointer, "") + block.sorted_digest
     return digests

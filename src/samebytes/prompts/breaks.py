@@ -1,14 +1,10 @@
 """Where one call's blocks leave another's, and how."""
 
-from itertools import compress, count
-from operator import itemgetter, ne
 from typing import NamedTuple
 
-from samebytes.prompts.digested_prompt import Block, Outline
+from samebytes.prompts.digested_prompt import Block, Prompt
 from samebytes.providers.common.prompt import ALL, LEVELS
 from samebytes.providers.common.splitting import ITEM
-
-_DIGEST = itemgetter(Block._fields.index("digest"))
 
 
 class Break(NamedTuple):
@@ -26,7 +22,7 @@ class Break(NamedTuple):
         return self.old if self.kind == "removed" else self.new
 
 
-def break_between(old: Outline, new: Outline) -> Break | None:
+def break_between(old: Prompt, new: Prompt) -> Break | None:
     """None when the blocks of one lead those of the other, as far as the bodies show them."""
     hidden = tuple(f"/{member}" for member in (old.held, new.held) if member)
     was, now = old.prefix, new.prefix
@@ -36,8 +32,9 @@ def break_between(old: Outline, new: Outline) -> Break | None:
         was, now = (
             [b for b in blocks if not b.pointer.startswith(hidden)] for blocks in (was, now)
         )
-    for index in compress(count(), map(ne, map(_DIGEST, was), map(_DIGEST, now))):
-        return Break(_kind(was[index:], now[index:]), was[index], now[index], index)
+    for index, (ours, theirs) in enumerate(zip(was, now, strict=False)):
+        if ours.digest != theirs.digest:
+            return Break(_kind(was[index:], now[index:]), ours, theirs, index)
     # The hidden messages come after these, so a block more or less has moved them.
     if hidden and len(was) != len(now):
         shared = min(len(was), len(now))
@@ -57,11 +54,11 @@ def _kind(was: list[Block], now: list[Block]) -> str:
         return "removed" if any(block.slot == new.slot for block in was) else "added"
     if old.sorted_digest == new.sorted_digest:
         return "changed"
-    old_stays = old.sorted_digest in [block.digest[:16] for block in now]
-    new_was_there = new.sorted_digest in [block.digest[:16] for block in was]
+    old_stays = old.sorted_digest in [block.sorted_digest for block in now]
+    new_was_there = new.sorted_digest in [block.sorted_digest for block in was]
     if old_stays and new_was_there:
         return "moved"
-    # A conversation repeats itself ("yes", "go on"), so the next block is the better witness.
+    # A conversation repeats itself ("yes", "go on"), so the next block is the better evidence.
     if not (old_stays or new_was_there) or _same_next(was, now):
         return "changed"
     return "added" if old_stays else "removed"

@@ -1,9 +1,7 @@
 """A call's prompt as digests of its blocks, and the form in which a record keeps them."""
 
 import re
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from samebytes.providers.common.prompt import HARMLESS, LEVELS, UNKNOWN
@@ -32,10 +30,6 @@ class Block(NamedTuple):
         return self.level, ITEM if self.tag == REPLY else self.tag
 
 
-# Block(...) runs Python code, and there are hundreds to a call.
-new_block: Callable[[Iterable[str]], Block] = partial(tuple.__new__, Block)
-
-
 class Mark(NamedTuple):
     """A provider's `Marker`, placed in the prefix."""
 
@@ -58,14 +52,14 @@ class Caching(NamedTuple):
 
 
 @dataclass
-class Outline:
+class Prompt:
     rules: str
     prefix: list[Block]
     rest: list[Block]
     # Present when text is held on the server: the member that carries on from it, "", or ALL.
     held: str | None = None
     # By digest, each block as the model sees it: keys sorted, except where their order counts.
-    # Only an outline cut from a body has these.
+    # Only a prompt cut from a body has these.
     texts: dict[str, bytes] = field(default_factory=dict)
     caching: Caching | None = None  # not in the records of samebytes 1.0
 
@@ -83,7 +77,7 @@ class Outline:
         return stored
 
 
-def restore(stored: Any) -> Outline:
+def restore(stored: Any) -> Prompt:
     """A ValueError if it is not as `stored` writes it."""
     lines = resolve(stored, "/digests")
     if not (
@@ -93,11 +87,11 @@ def restore(stored: Any) -> Outline:
         and all(isinstance(line, str) and _STORED_BLOCK.fullmatch(line) for line in lines)
     ):
         raise ValueError("no digests")
-    blocks = [new_block(line.split(" ", 3)) for line in lines]
+    blocks = [Block(*line.split(" ", 3)) for line in lines]
     prefix = [block for block in blocks if block.level in LEVELS]
     rest = [block for block in blocks if block.level not in LEVELS]
     caching = _caching(stored["caching"], len(prefix)) if "caching" in stored else None
-    return Outline(stored["rules"], prefix, rest, stored.get("held"), caching=caching)
+    return Prompt(stored["rules"], prefix, rest, stored.get("held"), caching=caching)
 
 
 def _caching(stored: Any, blocks: int) -> Caching:

@@ -1,4 +1,4 @@
-"""Outlines that records keep from earlier versions of an API's rules."""
+"""Prompts that records keep from earlier versions of an API's rules."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from samebytes.prompts.blocks import cut
-from samebytes.prompts.digested_prompt import UNSEEN, Block, Outline
-from samebytes.prompts.digests import digest_of
+from samebytes.prompts.digested_prompt import UNSEEN, Block, Prompt
+from samebytes.prompts.digests import digested
 from samebytes.providers import APIS, model_in_url
 from samebytes.providers.common.api import Api
 from samebytes.providers.common.prompt import HARMLESS
@@ -20,28 +20,28 @@ API_BY_RULES = {
 }
 
 
-def family_of(outline: Outline) -> str:
-    """Outlines of one family can be compared."""
-    api = API_BY_RULES.get(outline.rules)
-    return api.prompt.label if api else outline.rules
+def family_of(prompt: Prompt) -> str:
+    """Prompts of one family can be compared."""
+    api = API_BY_RULES.get(prompt.rules)
+    return api.prompt.label if api else prompt.rules
 
 
-def corrected(outline: Outline, url: str | None, model: str | None) -> Outline:
+def corrected(prompt: Prompt, url: str | None, model: str | None) -> Prompt:
     """With those of today's rules that can be applied to digests alone."""
-    api = API_BY_RULES.get(outline.rules)
-    if api is None or api.prompt.label == outline.rules:
-        return outline
+    api = API_BY_RULES.get(prompt.rules)
+    if api is None or api.prompt.label == prompt.rules:
+        return prompt
     defaults = _spelled_out(api.name, model or model_in_url(url) or "")
-    prefix = [_named_by_url(api, block, url) for block in outline.prefix if block not in defaults]
-    rest = [block for block in outline.rest if block not in defaults]
+    prefix = [_named_by_url(api, block, url) for block in prompt.prefix if block not in defaults]
+    rest = [block for block in prompt.rest if block not in defaults]
     pointers = {block.pointer for block in rest}
     held = (part for name, part in api.prompt.held_on_server.items() if f"/{name}" in pointers)
-    spelled_out = (block for block in outline.prefix + outline.rest if block in defaults)
+    spelled_out = (block for block in prompt.prefix + prompt.rest if block in defaults)
     rest += [block._replace(level=HARMLESS, tag=UNSEEN) for block in spelled_out]
-    return Outline(outline.rules, prefix, rest, next(held, outline.held))
+    return Prompt(prompt.rules, prefix, rest, next(held, prompt.held))
 
 
-def comparable(old: Outline, new: Outline) -> tuple[Outline, Outline] | None:
+def comparable(old: Prompt, new: Prompt) -> tuple[Prompt, Prompt] | None:
     """The two, less the blocks that their versions cut differently. None if not of one family."""
     if old.rules == new.rules:
         return old, new
@@ -56,13 +56,13 @@ def comparable(old: Outline, new: Outline) -> tuple[Outline, Outline] | None:
     return _less(revised, old), _less(revised, new)
 
 
-def _less(pointers: set[str], outline: Outline) -> Outline:
+def _less(pointers: set[str], prompt: Prompt) -> Prompt:
     prefix, rest = (
         [block for block in blocks if block.pointer not in pointers]
-        for blocks in (outline.prefix, outline.rest)
+        for blocks in (prompt.prefix, prompt.rest)
     )
-    caching = outline.caching if len(prefix) == len(outline.prefix) else None
-    return replace(outline, prefix=prefix, rest=rest, caching=caching)
+    caching = prompt.caching if len(prefix) == len(prompt.prefix) else None
+    return replace(prompt, prefix=prefix, rest=rest, caching=caching)
 
 
 @lru_cache(maxsize=64)
@@ -75,8 +75,8 @@ def _spelled_out(api_name: str, model: str) -> frozenset[Block]:
         body: Any = value
         for step in reversed(steps_of(pointer)):
             body = {step: body}
-        outline = cut(unaware, body, None)
-        blocks += outline.prefix + outline.rest
+        prompt = cut(unaware, body, None)
+        blocks += prompt.prefix + prompt.rest
     return frozenset(blocks)
 
 
@@ -90,5 +90,5 @@ def _named_by_url(api: Api, block: Block, url: str | None) -> Block:
         return block
     path = urlsplit(url).path
     spellings = (path, path.rpartition("/")[0], path.rpartition(":")[0], model)
-    *old, new = (digest_of(api, block.level, block.tag, spelling) for spelling in spellings)
+    *old, new = (digested(api.prompt, block.level, block.tag, each).digest for each in spellings)
     return block._replace(digest=new) if block.digest in old else block

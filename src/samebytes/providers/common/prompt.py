@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from samebytes.providers.common.splitting import Body, Splitter, each
@@ -40,26 +39,6 @@ class PromptRules:
     # Members that bring in text which the body does not show, and the member that it continues.
     held_on_server: dict[str, str] = field(default_factory=dict)
 
-    @cached_property
+    @property
     def label(self) -> str:
         return f"{self.name}/{self.version}"
-
-    @cached_property
-    def special_names(self) -> Set[str]:
-        """The names for which a block is not simply what was sent."""
-        return self.markers | self.in_order | self.envelope | self.opaque
-
-    @cached_property
-    def rows(self) -> list[tuple[str, str, Splitter, str, str]]:
-        """The layout, with each pointer's first name and its remainder. Most lead nowhere."""
-        named = ((row, row[1].split("/")[1]) for row in self.layout)
-        return [(*row, name, row[1][len(name) + 1 :]) for row, name in named]
-
-    @cached_property
-    def laid_out(self) -> frozenset[str]:
-        return frozenset(pointer for _, pointer, _ in self.layout)
-
-    @cached_property
-    def partly_laid_out(self) -> frozenset[str]:
-        """The names of the members that the layout reaches into."""
-        return frozenset(name for *_, name, below in self.rows if below)
