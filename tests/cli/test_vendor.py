@@ -50,7 +50,7 @@ def test_an_edited_copy_runs_without_the_claim_and_is_restored(copy, edit, words
     assert state(copy) == (0, "current")
 
 
-@pytest.mark.parametrize("name", ["numbers.json", "schemas/vectors.schema.json"])
+@pytest.mark.parametrize("name", ["numbers.json", "outline.json", "schemas/vectors.schema.json"])
 def test_an_edit_is_found_and_outlives_the_restoring(copy, name):
     edited = (copy / name).read_bytes() + b" "
     (copy / name).write_bytes(edited)

@@ -6,8 +6,9 @@ from functools import reduce
 from itertools import pairwise
 
 import pytest
-from suite.stored import BY_ID, GROUPS, VECTORS, input_bytes, kind_of
+from suite.stored import BY_ID, GROUPS, input_bytes, kind_of, of_kind
 
+from samebytes.reference.operations import OPS_OF_KIND
 from samebytes.suite.load import input_of
 from samebytes.targets.protocol import request_id, request_line
 
@@ -35,7 +36,7 @@ WEAK_KEYS = {
 
 
 def test_every_request_fits_what_adapters_were_told_to_allow_for():
-    for vector in VECTORS:
+    for vector in of_kind(*OPS_OF_KIND):
         op = "canonicalize" if kind_of(vector) == "json" else kind_of(vector)
         line = request_line(request_id(vector["id"], op), op, input_of(vector["input"]))
         assert len(line) < 90_000, vector["id"]

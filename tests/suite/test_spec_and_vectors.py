@@ -112,6 +112,10 @@ def test_refusals_stand_in_their_groups_with_the_code_of_their_clause():
         ("parsing", "REF-5", "invalid-json"),
         ("parsing", "NUM-5", None),
         ("chain", "CHAIN-7", "reserved-category"),
+        *(
+            ("outline", "OUT-6", code)
+            for code in ("invalid-key", "lone-surrogate", "non-finite-number")
+        ),
     }
 
 

@@ -58,11 +58,16 @@ def test_a_file_holds_nothing_that_stock_parsers_disagree_on(path):
 
 
 def test_the_manifest_has_the_digest_of_every_group_and_no_other():
-    assert MANIFEST["files"] == {
+    assert MANIFEST["files"] | MANIFEST["extra_files"] == {
         path.name: hashlib.sha256(path.read_bytes()).hexdigest()
         for path in FILES
         if path.name != "manifest.json"
     }
+
+
+def test_a_runner_of_the_first_release_meets_only_kinds_that_it_knows():
+    kinds = {json.loads((FOLDER / name).read_bytes())["kind"] for name in MANIFEST["files"]}
+    assert kinds == {"json", "chain", "invalidation", "divergence"}
 
 
 def test_the_loader_verifies_the_manifest_and_gives_its_fingerprint():

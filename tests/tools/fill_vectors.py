@@ -12,8 +12,10 @@ import re
 import sys
 from pathlib import Path
 
-from samebytes import InputError, fingerprint
+from samebytes import InputError
+from samebytes.reference.canonical import canonicalize, fingerprint
 from samebytes.reference.operations import OPERATIONS
+from samebytes.reference.outline import outline_json
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import MANIFEST, input_of
 from samebytes.suite.schemas import schema_violation
@@ -24,6 +26,7 @@ from samebytes.system.reading import read_json
 ROOT = Path(__file__).resolve().parents[2]
 LEDGER = "tests/suite/released.tsv"
 LEDGER_HEADER = "id\tlevel\tdigest"
+FIRST_KINDS = ("json", "chain", "invalidation", "divergence")  # SUITE-4
 MEMBER_ORDER = "id level clauses since note same_as differs_from input expect".split()  # noqa: SIM905
 EXAMPLE = re.compile(r"^```text\nvector +(\S+)\n.*?^```$", re.MULTILINE | re.DOTALL)
 CLAUSE_HEADING = re.compile(r"^### ([A-Z]+-\d+) ", re.MULTILINE)
@@ -33,6 +36,8 @@ def expectation(kind, stored):
     """What the reference makes of a vector's input."""
     given = input_of(stored)
     try:
+        if kind == "outline":
+            return {"outline": canonicalize(outline_json(given["json"], given["key"])).decode()}
         if kind != "json":
             return {"result": OPERATIONS[kind](given)}
         return {
@@ -111,6 +116,9 @@ def _input_lines(stored):
         return _aligned([("fragments", fragments), ("tool_serial", [_json(stored["tool_serial"])])])
     if "current" in stored:
         return _aligned([(side, [_value(stored[side])]) for side in ("previous", "current")])
+    if "key" in stored:
+        text = visible_bytes(input_of(stored)["json"])
+        return _aligned([("json", [text]), ("key", [_json(stored["key"])])])
     return [visible_bytes(input_of(stored))]
 
 
@@ -119,6 +127,8 @@ def _result_lines(expect, with_fingerprint):
         return [f"refused ({expect['refused']})"]
     if "result" in expect:
         return [_value(expect["result"])]
+    if "outline" in expect:
+        return [visible(expect["outline"])]
     if with_fingerprint:
         return _aligned([(name, [visible(expect[name])]) for name in ("canonical", "fingerprint")])
     return [visible(expect["canonical"])]
@@ -137,7 +147,7 @@ def _json(value):
 def wanted_files(root):
     """The text that each file should have. Nothing is written until all of it is known."""
     folder = root / "vectors"
-    manifest = read_json(folder / MANIFEST) | {"files": {}}
+    manifest = read_json(folder / MANIFEST) | {"files": {}, "extra_files": {}}
     files, vectors = {}, []
     for path in sorted(set(folder.glob("*.json")) - {folder / MANIFEST}):
         group = read_json(path)
@@ -148,7 +158,8 @@ def wanted_files(root):
             raise Problem(f"{path.name} {violation}")
         vectors += group["vectors"]
         files[path] = layout(group)
-        manifest["files"][path.name] = hashlib.sha256(files[path].encode()).hexdigest()
+        listed = manifest["files" if group["kind"] in FIRST_KINDS else "extra_files"]
+        listed[path.name] = hashlib.sha256(files[path].encode()).hexdigest()
     ids = [vector["id"] for vector in vectors]
     if repeated := sorted({name for name in ids if ids.count(name) > 1}):
         raise Problem(f"more than one vector has the id {repeated[0]}")

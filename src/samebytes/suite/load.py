@@ -46,26 +46,33 @@ class Suite:
 
 
 def load_vectors(kind: str) -> list[Vector]:
-    """The vectors of one kind (`json`, `chain`, `invalidation` or `divergence`), as stored."""
+    """The vectors of one kind, such as `json` or `chain`, as stored."""
     if kind not in OPS_OF_KIND:
         raise ValueError(f"no vectors of kind {kind!r}; the kinds are {', '.join(OPS_OF_KIND)}")
     return load_suite().vectors[kind]
 
 
 def load_suite(folder: Path = VECTORS) -> Suite:
-    """The files that the folder's manifest names, or without a manifest, all of its groups."""
+    """The groups that the folder's manifest names, or without a manifest, all of them."""
     if not folder.is_dir():
         raise Problem(f"{label(folder)} is not a folder of vectors; `samebytes vendor` makes one")
     if not (folder / MANIFEST).exists():
-        paths = sorted(set(folder.glob("*.json")) - set(folder.glob("*.schema.json")))
+        others = {*folder.glob("*.schema.json"), *folder.glob("keys-*.json")}
+        paths = sorted(set(folder.glob("*.json")) - others)
         if not paths:
             raise Problem(f"{label(folder)} has no vectors; name the folder that holds {MANIFEST}")
         return Suite(None, None, _by_kind(paths), [], f"there is no {MANIFEST}")
     manifest = read_manifest(folder)
-    vectors = _by_kind([folder / name for name in manifest["files"]])
+    extra = [name for name in manifest.get("extra_files", ()) if Path(name).stem in OPS_OF_KIND]
+    vectors = _by_kind([folder / name for name in (*manifest["files"], *extra)])
     unverified = "; ".join(f"{name} {edit}" for name, edit in edits_in(folder, manifest).items())
     version, withdrawn = manifest["version"], manifest["withdrawn"]
     return Suite(version, fingerprint(manifest), vectors, withdrawn, unverified or None)
+
+
+def files_of(manifest: Any) -> dict[str, str]:
+    """The SHA-256 of every file that a manifest names."""
+    return {**manifest["files"], **manifest.get("extra_files", {})}
 
 
 def read_manifest(folder: Path) -> Any:
@@ -74,7 +81,7 @@ def read_manifest(folder: Path) -> Any:
 
 def edits_in(folder: Path, manifest: Any) -> dict[str, str]:
     """What has happened to each file that is not as its suite published it."""
-    edits = {name: edit_of(folder / name, digest) for name, digest in manifest["files"].items()}
+    edits = {name: edit_of(folder / name, digest) for name, digest in files_of(manifest).items()}
     ours, version = read_manifest(VECTORS), manifest["version"]
     published = (_RELEASED | {ours["version"]: fingerprint(ours)}).get(version)
     if published not in (None, fingerprint(manifest)):
@@ -96,16 +103,19 @@ def edit_of(path: Path, digest: str) -> str | None:
 def input_of(given: Mapping[str, Any]) -> Input:
     """What an operation takes, from a vector's `input` or a protocol request."""
     if "json_base64" in given:
-        return base64.b64decode(given["json_base64"])
-    if "json" in given:
-        return str.encode(given["json"])
-    return given
+        text = base64.b64decode(given["json_base64"])
+    elif "json" in given:
+        text = str.encode(given["json"])
+    else:
+        return given
+    return {"json": text, "key": given["key"]} if "key" in given else text
 
 
 def stored_input(given: Input) -> dict[str, Any]:
     """The reverse of `input_of`."""
     if not isinstance(given, bytes):
-        return dict(given)
+        is_outline = "key" in given
+        return stored_input(given["json"]) | {"key": given["key"]} if is_outline else dict(given)
     text = given.decode(errors="replace")
     if text.encode() == given and "\0" not in text:
         return {"json": text}
@@ -116,7 +126,7 @@ def _by_kind(paths: list[Path]) -> dict[str, list[Vector]]:
     vectors: dict[str, list[Vector]] = {kind: [] for kind in OPS_OF_KIND}
     for path in paths:
         group = _read(path, "vectors")
-        vectors[group["kind"]] += group["vectors"]
+        vectors.get(group["kind"], []).extend(group["vectors"])
     for name, uses in Counter(v["id"] for some in vectors.values() for v in some).most_common(1):
         if uses > 1:
             raise Problem(f"{uses} vectors have the id {name}")

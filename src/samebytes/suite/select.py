@@ -1,5 +1,6 @@
 """Choosing which vectors to run, with which operations."""
 
+import json
 from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -28,6 +29,8 @@ class Case(NamedTuple):
             return REFUSED
         if self.op == "canonicalize":
             return expect["canonical"].encode()
+        if self.op == "outline":
+            return json.loads(expect["outline"])
         return expect["fingerprint" if self.op == "fingerprint" else "result"]
 
 

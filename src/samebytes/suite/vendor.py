@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from samebytes.suite.load import EDITED, MANIFEST, edit_of, edits_in, read_manifest
+from samebytes.suite.load import EDITED, MANIFEST, edit_of, edits_in, files_of, read_manifest
 from samebytes.suite.resources import LICENSE, SCHEMAS, VECTORS
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
@@ -28,7 +28,7 @@ class State(NamedTuple):
 
 def vendored_files() -> dict[str, bytes]:
     """What a copy holds, by path. The manifest comes first, since it marks the rest as ours."""
-    groups = read_manifest(VECTORS)["files"]
+    groups = files_of(read_manifest(VECTORS))
     sources = {name: VECTORS / name for name in (MANIFEST, *groups)} | _BESIDE_THE_VECTORS
     files = {name: path.read_bytes() for name, path in sources.items()}
     return files | {_ATTRIBUTES: (_HEADING + "".join(map(_keep_line_ends, files))).encode()}
@@ -43,7 +43,7 @@ def vendor(folder: Path) -> list[str]:
     if earlier := _earlier_manifest(folder):
         if _order(earlier) > _order(read_manifest(VECTORS)):
             raise Problem(f"{label(folder)} holds the newer suite {earlier['version']}")
-        ours |= {MANIFEST, *earlier["files"], *_BESIDE_THE_VECTORS}
+        ours |= {MANIFEST, *files_of(earlier), *_BESIDE_THE_VECTORS}
         edits = _edits(folder, earlier)
         for name in stale:  # an edited manifest vouches for no file
             if (edits.get(name) == EDITED or MANIFEST in edits) and (folder / name).is_file():
