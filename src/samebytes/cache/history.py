@@ -116,7 +116,7 @@ class History:
 
     def remember(self, call: LoggedCall, earlier: Earlier | None) -> None:
         self.texts.update(call.sent.prompt.texts)
-        call.sent.prompt.texts = {}
+        call.sent = call.sent._replace(prompt=call.sent.prompt.digests_only())
         call.known_start = sum(key in self._latest for key in call.starts) - 1
         if earlier and earlier.by != "prefix" and _takes_over(call, earlier.call):
             earlier.call.is_continued = True

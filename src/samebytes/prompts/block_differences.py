@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from samebytes.prompts.digested_prompt import Block, Prompt
+from samebytes.prompts.stubs import is_stub
 from samebytes.reference.errors import pointer_to
 from samebytes.values.differences import Difference, differences
 from samebytes.values.exact_json import decode
@@ -25,7 +26,13 @@ def inside(old: Block, new: Block, text_of: TextOf, body: object) -> Iterator[Di
                 existing_part(body, _as_spelled(body, found.pointer)), new.pointer, key=len
             )
             found = found._replace(pointer=pointer)
-        yield found
+        yield _of_stubs(found) if is_stub(found.old) or is_stub(found.new) else found
+
+
+def _of_stubs(found: Difference) -> Difference:
+    """A stub has no text to show, and two that differ only in their last piece were reordered."""
+    was, now = (str(side).split(":")[:2] for side in (found.old, found.new))
+    return Difference(found.pointer, "key-order" if was == now else found.kind)
 
 
 def _as_spelled(body: object, pointer: str) -> str:

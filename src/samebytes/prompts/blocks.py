@@ -39,8 +39,10 @@ def host_of(url: str | None) -> str | None:
     return urlsplit(url).hostname if url else None
 
 
-def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> Prompt:
-    """The body must be one that the spec accepts."""
+def cut(
+    api: Api, body: Body, url: str | None, headers: Headers | None = (), key_id: str | None = None
+) -> Prompt:
+    """The body must be one that the spec accepts. With a `key_id`, it is an outline's shape."""
     rules, host, model = api.prompt, host_of(url), requested_model(body, url)
     if body.get(api.recognition.model_member) is None and url:
         body = {**body, api.recognition.model_member: model_in_url(url) or urlsplit(url).path}
@@ -51,9 +53,9 @@ def cut(api: Api, body: Body, url: str | None, headers: Headers | None = ()) -> 
         for name, part in rules.held_on_server.items()
         if body.get(name) is not None and f"/{name}" not in unseen
     )
-    prompt, sizes = Prompt(rules.label, [], [], next(held, None)), []
+    prompt, sizes = Prompt(rules.label, [], [], next(held, None), key_id, body), []
     for level, (pointer, tag, value) in _laid_out(rules, body, unseen):
-        digest, prompt.texts[digest], size = digested(rules, level, tag, value)
+        digest, prompt.texts[digest], size = digested(rules, level, tag, value, key_id is not None)
         if level in LEVELS:
             prompt.prefix.append(Block(level, tag, digest, pointer))
             sizes.append(size)

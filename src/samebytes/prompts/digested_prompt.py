@@ -1,7 +1,7 @@
 """A call's prompt as digests of its blocks, and the form in which a record keeps them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from samebytes.providers.common.prompt import HARMLESS, LEVELS, UNKNOWN
@@ -58,10 +58,14 @@ class Prompt:
     rest: list[Block]
     # Present when text is held on the server: the member that carries on from it, "", or ALL.
     held: str | None = None
-    # By digest, each block as the model sees it: keys sorted, except where their order counts.
-    # Only a prompt cut from a body has these.
+    key_id: str | None = None  # of the outline that it was cut from
+    # Only one cut from a body or an outline has these two: that body, and each block by digest.
+    source: Any = None
     texts: dict[str, bytes] = field(default_factory=dict)
     caching: Caching | None = None  # not in the records of samebytes 1.0
+
+    def digests_only(self) -> "Prompt":
+        return replace(self, source=None, texts={})
 
     def stored(self) -> dict[str, Any]:
         """The `blocks` member of a record."""

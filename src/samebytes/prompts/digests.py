@@ -10,6 +10,7 @@ the order of names only in schemas and tool inputs. So these two are one block:
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from samebytes.prompts import stubs
 from samebytes.providers.common.prompt import PromptRules
 from samebytes.providers.common.splitting import ITEM
 from samebytes.values.exact_json import dump
@@ -23,19 +24,25 @@ class Digested(NamedTuple):
     size: int | None  # None if its bytes say nothing of its tokens
 
 
-def digested(rules: PromptRules, level: str, tag: str, value: Any) -> Digested:
+def digested(
+    rules: PromptRules, level: str, tag: str, value: Any, is_outline: bool = False
+) -> Digested:
     met: set[str] = set()
     seen = _seen(rules, rules.respelled(value) if rules.respelled else value, _ENVELOPE_DEPTH, met)
     has_order = not met.isdisjoint(rules.in_order)
     text = dump(seen)
     sorted_text = dump(_sorted(seen)) if has_order else text
+    size = len(text)
+    if is_outline:
+        has_order = has_order or not met.isdisjoint(rules.ordered_stubs)
+        sorted_text, size = stubs.without_order(sorted_text), stubs.size_of(text)
     digest = sha256(f"{level} {tag} ".encode() + sorted_text).hexdigest()[:16]
     if has_order:
         digest += sha256(text).hexdigest()[:8]
     # A tool with no schema is built in, and its provider writes what the model reads of it.
     if not met.isdisjoint(rules.opaque) or (level == "tools" and tag == ITEM and not has_order):
         return Digested(digest, text, None)
-    return Digested(digest, text, 0 if level == "model" else len(text))
+    return Digested(digest, text, 0 if level == "model" else size)
 
 
 def _seen(rules: PromptRules, node: Any, depth: int, met: set[str]) -> Any:

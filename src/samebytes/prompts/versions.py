@@ -42,7 +42,9 @@ def corrected(prompt: Prompt, url: str | None, model: str | None) -> Prompt:
 
 
 def comparable(old: Prompt, new: Prompt) -> tuple[Prompt, Prompt] | None:
-    """The two, less the blocks that their versions cut differently. None if not of one family."""
+    """The two, less the blocks that their versions cut differently. None if they do not compare."""
+    if old.key_id != new.key_id:
+        return None
     if old.rules == new.rules:
         return old, new
     if family_of(old) != family_of(new):

@@ -36,6 +36,7 @@ PROMPT = PromptRules(
     },
     markers={"cachePoint", "cache_control"},
     in_order={"json", "input"},
+    ordered_stubs={"inputSchema", "toolResult"},
     envelope={"toolSpec", "inputSchema", "toolUse", "toolResult", "content"},
     text_members=set(),
     as_parts=turns.text_parts,

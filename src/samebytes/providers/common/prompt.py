@@ -26,6 +26,8 @@ class PromptRules:
     harmless: Set[str]
     markers: Set[str]
     in_order: Set[str]  # members that the model reads in the order sent
+    # In an outline, other members whose stub holds such a member, or is one by another name.
+    ordered_stubs: Set[str] = frozenset()
     envelope: Set[str]  # members that hold more of the envelope; any other holds content
     text_members: Set[str]  # in these, a string is short for `as_parts` of it
     as_parts: Callable[[Body, str], list[Body]]  # takes the object that holds the string too

@@ -54,6 +54,8 @@ def _in_camel_case(value: Any, depth: int = _DEPTH) -> Any:
 
 def _tools(pointer: str, tools: Any) -> Iterator[Piece]:
     """Each function, however they are grouped, and each built-in tool."""
+    if type(tools) is str:  # an outline's stub for tools that were not sent as a list
+        yield pointer, ITEM, tools
     for place, tool in turns.objects_at(pointer, tools):
         for name, value in tool.items():
             if name in _both("functionDeclarations"):
@@ -101,6 +103,7 @@ PROMPT = PromptRules(
     in_order={
         "parameters", "parametersJsonSchema", "args", "responseSchema", "responseJsonSchema",
     },
+    ordered_stubs={"parameters_json_schema", "response_schema", "response_json_schema"},
     envelope={"functionCall", "functionResponse", "parts"},
     text_members=set(),
     as_parts=turns.text_parts,
