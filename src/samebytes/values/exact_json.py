@@ -17,11 +17,13 @@ import gc
 import json
 import math
 from collections import Counter
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from samebytes._fast.codec import dumps
 from samebytes.reference.canonical import checked
+from samebytes.reference.errors import InputError
 from samebytes.reference.parse import MAX_DEPTH, RepeatedName, parse
 
 
@@ -44,11 +46,17 @@ def _fraction(spelling: str) -> int | float:
     return exact if float(exact) == double else int(double)
 
 
-def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any] | RepeatedName:
-    if len(members := dict(pairs)) == len(pairs):
-        return members
-    names = Counter(name for name, _ in pairs)
-    return RepeatedName(max(names, key=names.__getitem__))
+class RepeatedMembers(RepeatedName):
+    """A body may not repeat a name, but a logger's line around it may."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(Counter(name for name, _ in pairs).most_common(1)[0][0])
+        self.pairs = pairs
+
+
+def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any] | RepeatedMembers:
+    members = dict(pairs)
+    return members if len(members) == len(pairs) else RepeatedMembers(pairs)
 
 
 DECODER = json.JSONDecoder(
@@ -64,6 +72,14 @@ def decode(text: str | bytes) -> Any:
         )
     except (ValueError, RecursionError):
         return parse(text)  # which raises the refusal in the reference's words
+
+
+def decode_if_object(value: Any) -> Any:
+    """The object, if `value` is the JSON text of one. Anything else is left as it is."""
+    if isinstance(value, str) and value.lstrip("\ufeff \t\r\n").startswith("{"):
+        with suppress(InputError):
+            return decode(value)
+    return value
 
 
 def dump(value: Any, sort: bool = False) -> bytes:
