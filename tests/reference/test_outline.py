@@ -127,7 +127,7 @@ def test_no_digest_is_shared_by_two_keys():
     assert not one & other
 
 
-@pytest.mark.parametrize("key", ["", None, b"key"])
+@pytest.mark.parametrize("key", ["", None, b"key", "\ud800"])
 def test_a_key_is_text_that_is_not_empty(key):
     with pytest.raises(InputError, match="invalid-key"):
         outline_json("{}", key)

@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 import rfc8785
 
 from samebytes.reference.canonical import checked
-from samebytes.reference.errors import InputError, utf8
+from samebytes.reference.errors import InputError
 from samebytes.reference.parse import parse
 
 RULES = "outline/1"
@@ -66,6 +66,7 @@ WORDS = (
 # fmt: on
 _KIND_OF = {(kind, name): to for kinds, names, to in OPENED for kind in kinds for name in names}
 _DURATION = re.compile("[0-9]{1,4}[smh]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WHOLE_NUMBER = re.compile("[0-9]+")
 
 
@@ -81,9 +82,9 @@ def outline_json(text: bytes | str, key: str) -> Outline:
 
 
 def outline(value: object, key: str) -> Outline:
-    if not isinstance(key, str) or not key:  # OUT-6
+    if not isinstance(key, str) or not key or _SURROGATE.search(key):  # OUT-6
         raise InputError("invalid-key", "an outline needs a key that is text, and not empty")
-    secret = utf8(key, ())
+    secret = key.encode()
     shape = _outlined(checked(value), "request", secret)
     return {"rules": RULES, "key_id": _digest(RULES, secret)[:8], "shape": shape}  # OUT-1
 
