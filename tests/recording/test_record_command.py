@@ -19,6 +19,7 @@ from samples import command
 from support import SAMEBYTES, run
 
 from samebytes.recording.command import run_behind_gateway
+from samebytes.recording.options import GatewayOptions
 from samebytes.system.problem import Problem
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and modes")
@@ -108,7 +109,7 @@ def test_a_second_run_adds_the_same_record_but_for_its_time_and_run(log):
 )
 def test_no_call_is_never_a_pass(words, reason):
     with pytest.raises(Problem, match=reason):
-        run_behind_gateway(words, print, keep_body=False, forward=False)
+        run_behind_gateway(words, print, keep_body=False, options=GatewayOptions())
 
 
 @pytest.mark.parametrize(
@@ -204,6 +205,67 @@ session.client("bedrock-runtime").converse(modelId="m", messages=[])
     assert (done.returncode, done.stdout.strip()) == (0, resolved), done.stderr
 
 
+AGENT = """
+import json, openai
+
+client, messages = openai.OpenAI(), [{"role": "user", "content": "Hello"}]
+schema = {"properties": {"n": {"type": "integer", "minimum": 5.0}}, "required": ["n"]}
+tools = [
+    {"type": "function", "function": {"name": name, "parameters": schema}}
+    for name in ("get_order", "refund\\x1b")
+]
+while True:
+    try:
+        said = client.chat.completions.create(
+            model="m", messages=messages, tools=tools, tool_choice=sys.argv[1]
+        ).choices[0].message
+    except openai.BadRequestError:
+        break
+    if not said.tool_calls:
+        print(said.content)
+        break
+    [call] = said.tool_calls
+    print(call.function.name, call.function.arguments)
+    messages += [said, {"role": "tool", "tool_call_id": call.id, "content": "done"}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("options", "choice", "status", "printed", "told"),
+    [
+        (["--tools", "get_*"], "auto", 0, 'get_order {"n": 5}\nok', "called: refund<U+001B>."),
+        (["--replies", "script"], "auto", 0, 'get_order {"n": 7}\nBye', "as far as script:4"),
+        ([], "required", 2, "", "with --tools, or script the turn with --replies"),
+    ],
+    ids=["tools", "replies", "a call is demanded"],
+)
+def test_an_agent_runs_its_tools(tmp_path, options, choice, status, printed, told):
+    script = '{"tool": "get_order", "arguments": {"n": 7}}\r\n\r\n{"text": "Bye"}\r\n{"text": ""}'
+    (tmp_path / "script").write_text(script, encoding="utf-8-sig", newline="")
+    done = run("record", *options, "--", *program(AGENT), choice, cwd=tmp_path)
+    assert (done.returncode, done.stdout.strip().replace("\r", "")) == (status, printed)
+    assert told in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("{'text': 'a'}", "double quotes"),
+        ('{"text": "a", "tool": "b"}', "expected {"),
+        ('{"txt": "a"}', "expected {"),
+        ('{"tool": "a", "arguments": "{}"}', '"arguments" must be an object'),
+        ('{"tool": "a", "arguments": {"n": NaN}}', "non-finite"),
+    ],
+)
+def test_a_bad_script_is_refused_with_its_line_before_the_program_starts(tmp_path, line, told):
+    script, log = tmp_path / "script", tmp_path / "log"
+    script.write_text('{"text": "fine"}\n' + line)
+    done = command("record", "--output", log, "--replies", script, "--", *program("call()"))
+    assert (done.status, log.exists()) == (2, False)
+    assert "script:2: " in done.err
+    assert told in done.err
+
+
 def test_the_log_is_not_where_the_program_s_output_goes(log):
     with log.open("wb") as output:
         words = [*SAMEBYTES, "record", "--output", log, "--", *program("call(); print('x')")]
@@ -238,7 +300,11 @@ def test_lines_of_output_and_errors_arrive_whole():
     script = "os.write(1, b'out'); os.write(2, b'error\\n'); call(); os.write(1, b'put\\nlast')"
     records, lines = [], []
     status = run_behind_gateway(
-        program(script), records.append, keep_body=False, forward=False, on_output=lines.append
+        program(script),
+        records.append,
+        keep_body=False,
+        options=GatewayOptions(),
+        on_output=lines.append,
     )
     assert (status, len(records), sorted(lines)) == (0, 1, [b"error\n", b"last", b"output\n"])
 
@@ -249,7 +315,9 @@ def test_a_failure_in_taking_the_output_ends_the_program():
 
     endless = program("while True: print('line')")
     with pytest.raises(BrokenPipeError):
-        run_behind_gateway(endless, print, keep_body=False, forward=False, on_output=on_output)
+        run_behind_gateway(
+            endless, print, keep_body=False, options=GatewayOptions(), on_output=on_output
+        )
 
 
 @posix_only

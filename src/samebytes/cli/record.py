@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 
+from samebytes.cli.gateway_options import gateway_options
 from samebytes.cli.output import complain
+from samebytes.recording.options import GatewayOptions
 from samebytes.recording.run_log import RunLog
 from samebytes.system.printable import count
 from samebytes.system.problem import Problem
@@ -18,13 +20,6 @@ forward_option = click.option(
     "--forward",
     is_flag=True,
     help="Pass each call on to where its variable pointed, or to what --upstream names.",
-)
-upstream_option = click.option(
-    "--upstream",
-    "upstreams",
-    metavar="PROVIDER[=URL]",
-    multiple=True,
-    help="Where --forward sends a provider's calls, as in --upstream openai. Repeats.",
 )
 
 
@@ -38,24 +33,18 @@ upstream_option = click.option(
     help="The log to add the records to.",
 )
 @click.option("--keep-body", is_flag=True, help="Put each body, which is prompt text, in the log.")
-@forward_option
-@upstream_option
-def record(
-    command: tuple[str, ...],
-    output: str,
-    keep_body: bool,
-    forward: bool,
-    upstreams: tuple[str, ...],
-) -> None:
-    """Run a program in any language, and write one record for each call that it makes.
+@gateway_options
+def record(command: tuple[str, ...], output: str, keep_body: bool, gateway: GatewayOptions) -> None:
+    """Log each call that a program makes to a model.
 
-    Its SDKs are pointed at a gateway on loopback, which gives stand-in replies, so no key is
-    needed. The exit status is the program's. With no command, this prints the variables to set and
-    serves until it is interrupted.
+    The program runs unchanged, with its SDKs pointed at a gateway on loopback. A stand-in answers
+    there in place of the model, so no key is needed. The exit status is the program's. With no
+    command, this prints the variables to set and serves until it is interrupted.
 
     \b
-    Example:
-      samebytes record --output calls.jsonl -- npm test
+    Examples:
+      samebytes record -- npm test
+      samebytes record --tools 'get_*' -- python agent.py
     """
     # Imported here, so that `--help` need not load a server.
     from samebytes.recording.command import run_behind_gateway, serve_until_interrupted
@@ -66,14 +55,10 @@ def record(
     log = RunLog(Path(output), command, private=keep_body)
     try:
         if command:
-            status = run_behind_gateway(
-                command, log.add, keep_body=keep_body, forward=forward, upstreams=upstreams
-            )
+            status = run_behind_gateway(command, log.add, keep_body=keep_body, options=gateway)
             log.expect_all_kept()
             sys.exit(status)
-        serve_until_interrupted(
-            log.add, keep_body=keep_body, forward=forward, upstreams=upstreams, on_ready=_announce
-        )
+        serve_until_interrupted(log.add, keep_body=keep_body, options=gateway, on_ready=_announce)
     finally:
         if log.written:
             after = "" if log.was_empty else ", after those that it already held"

@@ -1,21 +1,23 @@
-"""The reply that stands in for a provider's, in the API that a request's path names."""
+"""The response that stands in for a provider's, in the API that a request's path names."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from samebytes.providers import APIS, path_of, requested_model
-from samebytes.providers.common.replies import Asked, StandIn
+from samebytes.providers.common.replies import PLAIN_TEXT, Conversation, Reply, Request, Response
 
 _UNNAMED_MODEL = "stand-in"
 
 
-def stand_in(url: str, body: Any) -> StandIn | None:
-    """The smallest valid reply to a request, or None if its path is of no API that we know."""
+def stand_in(
+    url: str, body: Any, choose: Callable[[Conversation], Reply] = lambda _: Reply(PLAIN_TEXT)
+) -> Response | None:
+    """None if the path is of no API that we know."""
     model = requested_model(body, url) or _UNNAMED_MODEL
-    query = url.partition("?")[2]
-    asked = Asked(path_of(url), query, body if isinstance(body, dict) else {}, model)
+    request = Request(url.partition("?")[2], body if isinstance(body, dict) else {}, model, choose)
     for api in APIS.values():
-        for ending, reply in api.replies.items():
-            if re.search(f"(?:{ending})$", asked.path):
-                return reply(asked)
+        for ending, respond in api.replies.items():
+            if re.search(f"(?:{ending})$", path_of(url)):
+                return respond(request)
     return None

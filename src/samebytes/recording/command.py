@@ -6,11 +6,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from samebytes.recording.exchange import Sink
+from samebytes.recording.exchange import Sink, logger
 from samebytes.recording.gateway.app import Gateway
 from samebytes.recording.gateway.routes import routes_for, variables_for
 from samebytes.recording.gateway.server import listening
-from samebytes.system.printable import count
+from samebytes.recording.options import GatewayOptions
+from samebytes.system.printable import count, visible
 from samebytes.system.problem import Problem
 from samebytes.system.program import POLL_SECONDS, run_program, signals_noted
 
@@ -24,8 +25,8 @@ def run_behind_gateway(
     sink: Sink,
     *,
     keep_body: bool,
-    forward: bool,
-    upstreams: Sequence[str] = (),
+    options: GatewayOptions | None = None,
+    forward: bool = False,
     on_output: Callable[[bytes], None] | None = None,
 ) -> int:
     """The command's exit status. A `Problem` if there was no call, or one has no record.
@@ -33,9 +34,10 @@ def run_behind_gateway(
     `on_output` takes each line of the command's output and errors, with its line end. It and `sink`
     are called from other threads, each for one thing at a time, and never after this returns.
     """
+    options = options or GatewayOptions(forward)
     with (
         signals_noted() as signals,
-        _open_gateway(sink, keep_body, forward, upstreams) as (gateway, variables),
+        _open_gateway(sink, keep_body, options) as (gateway, variables),
     ):
         changed = {**_NO_BUILD_SERVERS, **os.environ, **variables}
         environment = {name: value for name, value in changed.items() if value is not None}
@@ -48,6 +50,8 @@ def run_behind_gateway(
         "in a container; have it take the URL from its SDK's variable"
     )
     _expect_records(gateway, failed if status else elsewhere)
+    if not status:
+        gateway.stand_in.expect_all_answered()
     return status
 
 
@@ -55,32 +59,32 @@ def serve_until_interrupted(
     sink: Sink,
     *,
     keep_body: bool,
-    forward: bool,
-    upstreams: Sequence[str],
+    options: GatewayOptions,
     on_ready: Callable[[Variables], None],
 ) -> None:
     """`on_ready` takes the variables that point a program at the gateway."""
     with (
         signals_noted() as signals,
-        _open_gateway(sink, keep_body, forward, upstreams) as (gateway, variables),
+        _open_gateway(sink, keep_body, options) as (gateway, variables),
     ):
         on_ready(variables)
         while not signals:
             time.sleep(POLL_SECONDS)
     _expect_records(gateway, "set the variables where the program runs, before it starts")
+    gateway.stand_in.expect_all_answered()
 
 
 @contextmanager
 def _open_gateway(
-    sink: Sink, keep_body: bool, forward: bool, upstreams: Sequence[str]
+    sink: Sink, keep_body: bool, options: GatewayOptions
 ) -> Iterator[tuple[Gateway, Variables]]:
     """After the block all is recorded."""
-    if upstreams and not forward:
-        raise Problem("--upstream says where --forward sends calls; give --forward too")
     # Web pages and other users can reach loopback too. They cannot guess this.
-    routes = routes_for(os.environ, secrets.token_hex(8), upstreams)
-    with closing(Gateway(routes, sink, keep_body, forward)) as gateway, listening(gateway) as port:
-        yield gateway, variables_for(routes, port, os.environ, forward)
+    routes = routes_for(os.environ, secrets.token_hex(8), options.upstreams)
+    with closing(Gateway(routes, sink, keep_body, options)) as gateway, listening(gateway) as port:
+        yield gateway, variables_for(routes, port, os.environ, options.forward)
+    for notice in gateway.stand_in.notices():
+        logger.warning("samebytes: %s", visible(notice))
 
 
 def _expect_records(gateway: Gateway, likely_reason: str) -> None:

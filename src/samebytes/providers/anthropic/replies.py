@@ -1,47 +1,82 @@
 """Stand-ins for the replies of Messages."""
 
+import json
+
 from samebytes.providers.common.replies import (
-    REPLY_TEXT,
-    Asked,
+    Conversation,
     Replier,
-    StandIn,
+    Request,
+    Response,
+    by_name,
+    digest,
     server_sent,
     whole,
 )
 from samebytes.providers.common.splitting import Body
+from samebytes.providers.common.turns import objects_in
+from samebytes.values.pointers import resolve
 
 
-def message(asked: Asked) -> Body:
+def _conversation(body: Body) -> Conversation:
+    choice = resolve(body, "/tool_choice/type")
+    only = [resolve(body, "/tool_choice/name")] if choice in ("tool", "none") else None
+    # Those with no schema are Anthropic's own, such as its web search.
+    tools = (tool for tool in objects_in(body.get("tools")) if "input_schema" in tool)
+    replies = [each for each in objects_in(body.get("messages")) if each.get("role") == "assistant"]
+    blocks = (block for reply in replies for block in objects_in(reply.get("content")))
+    output = resolve(body, "/output_config/format") or body.get("output_format")
+    return Conversation(
+        tools=by_name(tools, "input_schema", only),
+        demands_call=choice in ("any", "tool"),
+        output_schema=resolve(output, "/schema"),
+        turn=len(replies),
+        called=frozenset(digest(block["name"]) for block in blocks if "name" in block),
+    )
+
+
+def message(request: Request) -> Body:
+    conversation = _conversation(request.body)
+    reply = request.choose(conversation)
+    reply_id = conversation.id_for(reply)
+    call = {"id": f"toolu_{reply_id}", "name": reply.tool, "input": reply.arguments}
+    block = {"type": "tool_use", **call} if reply.tool else {"type": "text", "text": reply.text}
     return {
-        "id": asked.id("msg_"),
+        "id": f"msg_{reply_id}",
         "type": "message",
         "role": "assistant",
-        "model": asked.model,
-        "content": [{"type": "text", "text": REPLY_TEXT}],
-        "stop_reason": "end_turn",
+        "model": request.model,
+        "content": [block],
+        "stop_reason": "tool_use" if reply.tool else "end_turn",
         "stop_sequence": None,
         "usage": {"input_tokens": 0, "output_tokens": 0},
     }
 
 
-def message_events(asked: Asked) -> list[Body]:
-    ending = {"stop_reason": "end_turn", "stop_sequence": None}
-    text = {"type": "text_delta", "text": REPLY_TEXT}
+def message_events(request: Request) -> list[Body]:
+    finished = message(request)
+    [block] = finished["content"]
+    if block["type"] == "text":
+        empty, delta = block | {"text": ""}, {"type": "text_delta", "text": block["text"]}
+    else:
+        empty = block | {"input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+    ending = {"stop_reason": finished["stop_reason"], "stop_sequence": None}
     return [
-        {"type": "message_start", "message": message(asked) | {"content": [], "stop_reason": None}},
-        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-        {"type": "content_block_delta", "index": 0, "delta": text},
+        {"type": "message_start", "message": finished | {"content": [], "stop_reason": None}},
+        {"type": "content_block_start", "index": 0, "content_block": empty},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
         {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 0}},
         {"type": "message_stop"},
     ]
 
 
-def _reply(asked: Asked) -> StandIn:
-    return server_sent(message_events(asked)) if asked.body.get("stream") else whole(message(asked))
+def _respond(request: Request) -> Response:
+    is_streamed = request.body.get("stream")
+    return server_sent(message_events(request)) if is_streamed else whole(message(request))
 
 
 REPLIES: dict[str, Replier] = {
     "/messages/count_tokens|/count-tokens:rawPredict": lambda _: whole({"input_tokens": 0}),
-    "^(?!.*/threads/).*/messages|:(streamR|r)awPredict": _reply,
+    "^(?!.*/threads/).*/messages|:(streamR|r)awPredict": _respond,
 }

@@ -1,50 +1,85 @@
-"""The replies that stand in for a provider's own."""
+"""What a stand-in reply is made from, in terms that all the APIs share."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-REPLY_TEXT = "ok"
+PLAIN_TEXT = "ok"
+ANY_OBJECT = {"type": "object"}
 
 
-class StandIn(NamedTuple):
+class Reply(NamedTuple):
+    """Text, or else a call of one tool."""
+
+    text: str = ""
+    tool: str | None = None
+    arguments: dict[str, Any] | None = None
+
+
+class Conversation(NamedTuple):
+    """What a request asks for, and what has been said so far."""
+
+    tools: dict[str, Any]  # the schema of each that may be called, in the order offered
+    demands_call: bool
+    output_schema: Any  # None for free text
+    turn: int  # how many replies came before
+    called: frozenset[str]  # the `digest` of each tool that they called
+
+    def has_called(self, tool: str) -> bool:
+        return digest(tool) in self.called
+
+    def id_for(self, reply: Reply) -> str:
+        """It owes nothing to the prompt, because a program sends it back in its next request."""
+        return f"{self.turn}_{digest(reply.tool)}"
+
+
+class Request(NamedTuple):
+    query: str
+    body: dict[str, Any]
+    model: str
+    choose: Callable[[Conversation], Reply]
+
+
+class Response(NamedTuple):
     """Its usage counts no tokens, by which `cache` knows that no provider was asked."""
 
-    status: int
     content_type: str
     chunks: list[bytes]
 
 
-class Asked(NamedTuple):
-    """What a stand-in reply is made from."""
-
-    path: str
-    query: str
-    body: dict[str, Any]
-    model: str
-
-    def id(self, prefix: str) -> str:
-        """The same on every run, because a program may send it back in its next request."""
-        return prefix + sha256(repr(self.body).encode()).hexdigest()[:24]
+Replier = Callable[[Request], Response]
 
 
-Replier = Callable[[Asked], StandIn]
+def digest(tool: object) -> str:
+    return sha256(json_bytes(tool)).hexdigest()[:8]
+
+
+def by_name(
+    tools: Iterable[Any], schema_member: str, only: Collection[Any] | None
+) -> dict[str, Any]:
+    """The schema of each tool. `only` has the names to which the request narrows them."""
+    return {
+        tool["name"]: tool.get(schema_member)
+        for tool in tools
+        if isinstance(tool, dict) and isinstance(tool.get("name"), str)
+        if only is None or tool["name"] in only
+    }
 
 
 def json_bytes(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
 
 
-def whole(value: object) -> StandIn:
-    return StandIn(200, "application/json", [json_bytes(value)])
+def whole(value: object) -> Response:
+    return Response("application/json", [json_bytes(value)])
 
 
-def server_sent(events: Iterable[dict[str, Any]], *last: bytes) -> StandIn:
+def server_sent(events: Iterable[dict[str, Any]], *last: bytes) -> Response:
     """An event with a `type` is named for it."""
     chunks = [
         (f"event: {event['type']}\n" if "type" in event else "").encode()
         + b"data: %b\n\n" % json_bytes(event)
         for event in events
     ]
-    return StandIn(200, "text/event-stream", [*chunks, *last])
+    return Response("text/event-stream", [*chunks, *last])

@@ -3,20 +3,25 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import httpx2
 
 from samebytes.providers import attempt_in
-from samebytes.providers.stand_in import stand_in
+from samebytes.providers.stand_in import stand_in as response_to
 from samebytes.recording.exchange import Exchange, Sink, cause_of, is_call, logger
 from samebytes.recording.gateway.caller import Caller, Declined, HungUp
 from samebytes.recording.gateway.routes import Route, find_destination
 from samebytes.recording.gateway.upstream import Upstream
+from samebytes.recording.options import GatewayOptions
+from samebytes.recording.stand_in.choosing import NoReply, StandIn
+from samebytes.system.printable import visible
 
 # Counted by commas and opening brackets. A body of tiny values would take gigabytes to parse.
 MAX_VALUES = 2_000_000
 _REDIRECTS = (307, 308)  # after which a client sends the body again
+_NO_STAND_IN = "the gateway has no stand-in reply for this kind of request; --forward passes it on"
 _LABELS = {
     b"samebytes-case": "case",
     b"samebytes-session": "session",
@@ -27,11 +32,14 @@ _LABELS = {
 class Gateway:
     """An ASGI application. The sink runs in one thread of its own, so it holds up no stream."""
 
-    def __init__(self, routes: list[Route], sink: Sink, keep_body: bool, forward: bool) -> None:
+    def __init__(
+        self, routes: list[Route], sink: Sink, keep_body: bool, options: GatewayOptions
+    ) -> None:
         # `calls` has those that may have been calls too, so that none is lost in silence.
         self.requests = self.calls = self.recorded = 0
         self._routes, self._sink, self._keep_body = routes, sink, keep_body
-        self._upstream = Upstream(withheld=_LABELS) if forward else None
+        self._upstream = Upstream(withheld=_LABELS) if options.forward else None
+        self.stand_in = StandIn(options.tools, options.script)
         self._record_writer = ThreadPoolExecutor(1)
         self._warnings: set[str] = set()
 
@@ -74,7 +82,7 @@ class Gateway:
                 if self._upstream:
                     await self._upstream.relay(caller, url, body, exchange)
                 else:
-                    await _stand_in(caller, url, exchange)
+                    await _answer_with(self.stand_in, caller, url, exchange)
         finally:
             # The answer ends only after this, so a program that has its answer has its record,
             # and a slow sink slows the program rather than filling our memory.
@@ -127,23 +135,26 @@ class Gateway:
     def _warn_once(self, warning: str) -> None:
         if warning not in self._warnings:
             self._warnings.add(warning)
-            logger.warning("samebytes: %s", warning)
+            logger.warning("samebytes: %s", visible(warning))
 
 
-async def _stand_in(caller: Caller, url: httpx2.URL, exchange: Exchange | None) -> None:
-    value, _, refused = exchange.reading() if exchange else (None, None, None)
+async def _answer_with(
+    stand_in: StandIn, caller: Caller, url: httpx2.URL, exchange: Exchange | None
+) -> None:
+    if exchange is None:
+        raise Declined(404, _NO_STAND_IN)
+    value, _, refused = exchange.reading()
     if refused and value is None:
         raise Declined(400, f"a call's body is not JSON that can be read ({refused})")
-    reply = exchange and stand_in(str(url), value)
-    if not (exchange and reply):
-        raise Declined(
-            404,
-            "the gateway has no stand-in reply for this kind of request; --forward passes it on",
-        )
-    exchange.status = reply.status
-    chunks = list(reply.chunks)
-    for chunk in chunks:
-        exchange.response.feed(chunk)
-    await caller.begin(reply.status, [(b"content-type", reply.content_type.encode())])
-    for chunk in chunks:
+    try:
+        choose = partial(stand_in.reply, case=exchange.labels.get("case"))
+        response = response_to(str(url), value, choose)
+    except NoReply as reason:
+        raise Declined(400, str(reason)) from None
+    if response is None:
+        raise Declined(404, _NO_STAND_IN)
+    exchange.status = 200
+    exchange.response.feed(b"".join(response.chunks))
+    await caller.begin(200, [(b"content-type", response.content_type.encode())])
+    for chunk in response.chunks:
         await caller.write(chunk)

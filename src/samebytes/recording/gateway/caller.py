@@ -16,7 +16,7 @@ RawHeaders = list[tuple[bytes, bytes]]
 
 
 class Declined(Exception):
-    """The gateway answers in its own name. The reason quotes nothing of the request."""
+    """The gateway answers in its own name. The reason quotes no header and no prompt."""
 
     def __init__(self, status: int, reason: str) -> None:
         super().__init__(reason)

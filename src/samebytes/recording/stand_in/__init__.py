@@ -1,0 +1,1 @@
+"""What the gateway answers when it does not forward."""
