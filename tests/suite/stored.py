@@ -7,11 +7,10 @@ from support import ROOT
 
 FOLDER = ROOT / "vectors"
 MANIFEST = json.loads((FOLDER / "manifest.json").read_bytes())
-GROUPS = {
-    path.stem: json.loads(path.read_bytes())
-    for path in sorted(FOLDER.glob("*.json"))
-    if path.stem != "manifest"
-}
+_FILES = {path.stem: json.loads(path.read_bytes()) for path in sorted(FOLDER.glob("*.json"))}
+GROUPS = {name: file for name, file in _FILES.items() if "vectors" in file}
+PAIR_FILES = {file["api"]: file for file in _FILES.values() if "pairs" in file}
+PAIRS = [pair for file in PAIR_FILES.values() for pair in file["pairs"]]
 VECTORS = [vector for group in GROUPS.values() for vector in group["vectors"]]
 BY_ID = {vector["id"]: vector for vector in VECTORS}
 

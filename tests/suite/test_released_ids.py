@@ -1,10 +1,11 @@
 """A released id keeps its meaning (spec/conformance.md). released.tsv remembers each one."""
 
 import pytest
-from suite.stored import BY_ID, MANIFEST
+from suite.stored import MANIFEST, PAIRS, VECTORS
 from support import ROOT
 from tools import fill_vectors
 
+BY_ID = {each["id"]: each for each in (*VECTORS, *PAIRS)}
 RELEASED = fill_vectors.read_ledger(ROOT)
 WITHDRAWN = MANIFEST["withdrawn"]
 MUST, SHOULD = "numbers/whole-float", "parsing/repeated-name"
@@ -18,9 +19,9 @@ def broken_promises(vectors, withdrawn):
                 broken[name] = "vanished without being withdrawn"
         elif name in withdrawn:
             broken[name] = "is withdrawn but still there"
-        elif fill_vectors.ledger_digest(vectors[name]) != digest:
+        elif fill_vectors.ledger_row(vectors[name])[1] != digest:
             broken[name] = "changed its input or expectation"
-        elif (level, vectors[name]["level"]) == ("should", "must"):
+        elif (level, vectors[name].get("level")) == ("should", "must"):
             broken[name] = "tightened its level"
     return broken
 

@@ -10,6 +10,7 @@ import hashlib
 import json
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 from samebytes import InputError
@@ -66,8 +67,12 @@ def layout(document):
     return json.dumps(document, indent=2) + "\n"
 
 
-def ledger_digest(vector):
-    return fingerprint({"input": vector["input"], "expect": vector["expect"]})
+def ledger_row(vector):
+    """Its level (for a pair, its expectation), and the digest of what may never change."""
+    if "input" not in vector:
+        meaning = {name: vector.get(name) for name in ("a", "b", "urls", "expect")}
+        return vector["expect"], fingerprint(meaning)
+    return vector["level"], fingerprint({"input": vector["input"], "expect": vector["expect"]})
 
 
 def read_ledger(root):
@@ -77,7 +82,7 @@ def read_ledger(root):
 
 
 def ledger_text(released, vectors):
-    new = {v["id"]: (v["level"], ledger_digest(v)) for v in vectors if v["id"] not in released}
+    new = {v["id"]: ledger_row(v) for v in vectors if v["id"] not in released}
     rows = ["\t".join([name, *row]) for name, row in (released | new).items()]
     return "\n".join([LEDGER_HEADER, *rows, ""])
 
@@ -150,18 +155,23 @@ def wanted_files(root):
     manifest = read_json(folder / MANIFEST) | {"files": {}, "extra_files": {}}
     files, vectors = {}, []
     for path in sorted(set(folder.glob("*.json")) - {folder / MANIFEST}):
-        group = read_json(path)
-        group["vectors"] = [
-            completed(vector, group["kind"], manifest["version"]) for vector in group["vectors"]
-        ]
-        if violation := schema_violation(group, "vectors"):
-            raise Problem(f"{path.name} {violation}")
-        vectors += group["vectors"]
-        files[path] = layout(group)
+        if path.name.startswith("keys-"):  # fill_pairs.py writes these
+            files[path] = path.read_text("ascii")
+            group = json.loads(files[path])
+            vectors += group["pairs"]
+        else:
+            group = read_json(path)
+            group["vectors"] = [
+                completed(vector, group["kind"], manifest["version"]) for vector in group["vectors"]
+            ]
+            if violation := schema_violation(group, "vectors"):
+                raise Problem(f"{path.name} {violation}")
+            vectors += group["vectors"]
+            files[path] = layout(group)
         listed = manifest["files" if group["kind"] in FIRST_KINDS else "extra_files"]
         listed[path.name] = hashlib.sha256(files[path].encode()).hexdigest()
-    ids = [vector["id"] for vector in vectors]
-    if repeated := sorted({name for name in ids if ids.count(name) > 1}):
+    uses = Counter(vector["id"] for vector in vectors)
+    if repeated := [name for name in uses if uses[name] > 1]:
         raise Problem(f"more than one vector has the id {repeated[0]}")
     files[folder / MANIFEST] = layout(manifest)
     files[root / LEDGER] = ledger_text(read_ledger(root), vectors)

@@ -56,7 +56,7 @@ def test_a_new_vector_is_completed_and_enters_the_manifest_and_the_ledger(root):
     assert data.isascii() and b"\r" not in data
     listed = json.loads((root / "vectors/manifest.json").read_bytes())["files"]
     assert listed["numbers.json"] == hashlib.sha256(data).hexdigest()
-    row = f"numbers/new\tmust\t{fill_vectors.ledger_digest(new)}\n"
+    row = f"numbers/new\tmust\t{fill_vectors.ledger_row(new)[1]}\n"
     assert (root / fill_vectors.LEDGER).read_text() == ledger + row
 
 
