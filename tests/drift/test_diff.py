@@ -7,7 +7,7 @@ from samples import assistant, chat, command, har, lines, record, recorded, user
 
 import samebytes
 from samebytes.values.alignment import align
-from samebytes.values.differences import differences
+from samebytes.values.differences import differences, fingerprint_differences
 
 A, B, C, D = (user(text) for text in ("an apple", "a big pear", "some plums", "dates"))
 
@@ -175,6 +175,11 @@ def test_alignment_uses_each_element_once(old, new):
 @given(small_lists, st.integers(0, 9), st.integers(0, 4))
 def test_one_insertion_is_one_difference(old, at, item):
     assert [found.kind for found in differences(old, [*old[:at], item, *old[at:]])] == ["added"]
+
+
+def test_order_and_spelling_move_no_fingerprint():
+    old, new = {"a": 1.0, "b": 2**53, "c": 1}, {"c": True, "b": 2**53 + 1, "a": 1}
+    assert [found.pointer for found in fingerprint_differences(old, new)] == ["/c"]
 
 
 values = st.recursive(

@@ -2,8 +2,10 @@
 
 import gzip
 import random
-import sqlite3
+import subprocess
+import sys
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from samples import (
@@ -20,10 +22,7 @@ from samples import (
     user,
 )
 
-from samebytes.drift import pairing
-from samebytes.drift.shelf import Shelf
-from samebytes.logs.call import Call
-from samebytes.logs.reader import Reader
+MANY = 510  # more than are all weighed against each other
 
 
 def shuffled(items):
@@ -60,7 +59,7 @@ def test_cases_in_one_log_alone_are_no_hindrance(drift):
     assert drift([four(1, case="x"), four(2, case="y")], [four(2), four(1)]).status == 0
 
 
-def test_twins_that_differ_in_key_order_keep_their_own_pairs(drift):
+def test_calls_that_differ_in_key_order_keep_their_own_pairs(drift):
     run = [
         recorded(claude(tools=[{"name": "f", "input_schema": schema(*n)}])) for n in ("ab", "ba")
     ]
@@ -78,60 +77,61 @@ def test_a_torn_line_keeps_changed_calls_in_their_places(drift):
 
 
 @pytest.mark.parametrize("logged", [record, recorded])
-def test_new_instructions_in_every_call_are_the_only_change(drift, monkeypatch, logged):
-    monkeypatch.setattr(pairing, "_ALL_WEIGHED", 2)
-    monkeypatch.setattr(pairing, "_NEARBY", 2)
-    old, new = ([logged(chat(system(s), user(f"q{n}"))) for n in range(20)] for s in "ab")
+def test_new_instructions_in_every_call_are_the_only_change(drift, logged):
+    old, new = ([logged(chat(system(s), user(f"q{n}"))) for n in range(MANY)] for s in "ab")
     found = {tuple(places(row)) for row in drift(old, shuffled(new)).rows}
     assert found in ({("/messages/0 changed",)}, {("/messages/0/content changed",)})
 
 
-@pytest.mark.parametrize("all_weighed", [500, 5])
-def test_changed_calls_pair_with_the_most_alike(drift, monkeypatch, all_weighed):
-    monkeypatch.setattr(pairing, "_ALL_WEIGHED", all_weighed)
-    monkeypatch.setattr(pairing, "_NEARBY", 8)
-    old, new = ([chat(user(f"q{n}"), user(end)) for n in range(30)] for end in "ab")
-    in_threes = [body for start in range(0, 30, 3) for body in new[start : start + 3][::-1]]
+@pytest.mark.parametrize("calls", [30, MANY])
+def test_changed_calls_pair_with_the_most_alike(drift, calls):
+    old, new = ([chat(user(f"q{n}"), user(end)) for n in range(calls)] for end in "ab")
+    in_threes = [body for start in range(0, calls, 3) for body in new[start : start + 3][::-1]]
     rows = drift(old, in_threes).rows
-    assert [places(row) for row in rows] == [["/messages/1/content changed"]] * 30
+    assert [places(row) for row in rows] == [["/messages/1/content changed"]] * calls
 
 
 @pytest.mark.parametrize(("was", "now"), [(record, record), (recorded, record)])
-def test_calls_pair_past_what_is_ignored(drift, monkeypatch, was, now):
-    monkeypatch.setattr(pairing, "_ALL_WEIGHED", 2)
-    monkeypatch.setattr(pairing, "_NEARBY", 2)
-    old, new = ([chat(user(time), user(f"q{n}")) for n in range(20)] for time in "12")
+def test_calls_pair_past_what_is_ignored(drift, was, now):
+    old, new = ([chat(user(hour), user(f"q{n}")) for n in range(MANY)] for hour in "12")
     flags = ["--strict", "--ignore", "/messages/0"]
     assert drift(map(was, old), map(now, shuffled(new)), flags).status == 0
 
 
-def test_a_gzipped_pipe_still_shows_where_and_memory_stays_flat(tmp_path):
-    filler = random.Random(1).randbytes(50_000).hex()
-    bodies = [chat(user(f"{n} {filler}")) for n in range(80)]
-    (tmp_path / "old").write_text(lines(map(record, bodies)))
-    bodies[7] = chat(user(f"7 {filler}\n"))
-    piped = gzip.compress(lines(map(record, bodies[::-1])).encode(), 0)
+def test_a_gzipped_pipe_still_shows_the_character(tmp_path):
+    (tmp_path / "old").write_text(lines([record(chat(user("a"))), record(chat(user("bb")))]))
+    piped = gzip.compress(lines([record(chat(user("bb\n"))), record(chat(user("a")))]).encode())
+    [row] = changed(command("drift", "--jsonl", tmp_path / "old", "-", stdin=piped))
+    assert (row["calls"], row["differences"][0]["offset"]) == ([2, 1], 2)
+
+
+def test_memory_does_not_grow_with_the_bodies_in_whatever_order_they_stand(tmp_path):
+    def write(name, order, end):
+        with (tmp_path / name).open("w") as file:
+            for n in order:
+                file.write(lines([{"case": n, "body": chat(user(f"{n:03} {'x' * 10**6}{end}"))}]))
+        return tmp_path / name
+
+    old, new = write("old", range(64), ""), write("new", reversed(range(64)), "!")
     command("drift", "--help")  # so that no import is counted
     tracemalloc.start()
     try:
-        done = command("drift", "--jsonl", tmp_path / "old", "-", stdin=piped)
+        done = command("drift", "--jsonl", old, new)
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    [row] = changed(done)
-    assert (row["calls"], row["differences"][0]["offset"]) == ([8, 73], 100_002)
-    assert peak < len(piped) * 0.75
+    assert [row["differences"][0]["offset"] for row in done.rows] == [10**6 + 4] * 64
+    assert peak < old.stat().st_size * 0.75
 
 
-def test_nothing_on_the_shelf_can_be_read_from_its_file(tmp_path):
-    database = sqlite3.connect(tmp_path / "shelf")
-    shelf = Shelf(database)
-    body = chat(user(SECRET * 60_000))
-    pairing.shelve(shelf, 0, [Call(body=body, case=SECRET)], Reader(print))
-    [(case, call, _)] = shelf.pairs()
-    assert (case, call.body) == (SECRET, body)
-    database.commit()
-    database.close()
-    stored = (tmp_path / "shelf").read_bytes()
-    assert len(stored) > len(SECRET) * 60_000
-    assert b"patient" not in stored
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's open files in /proc")
+def test_no_prompt_text_reaches_a_temporary_file(tmp_path):
+    """Long labels make the calls outgrow memory. The pipe stays open, so drift waits."""
+    log = lines(record(chat(), template_version="v" * 10**5) for _ in range(300))
+    (tmp_path / "old").write_text(log)
+    arguments = [sys.executable, "-m", "samebytes", "drift", tmp_path / "old", "-"]
+    with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as child:
+        child.stdin.write(log.encode())
+        files = Path(f"/proc/{child.pid}/fd").iterdir()
+        stored = b"".join(f.read_bytes() for f in files if f.name not in "012" and f.is_file())
+    assert (child.returncode, b"vvvv" in stored, SECRET.encode() in stored) == (0, True, False)

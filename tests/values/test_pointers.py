@@ -6,6 +6,7 @@ from samebytes.values.pointers import (
     existing_part,
     leaves_nothing,
     resolve,
+    text_without,
     without,
 )
 
@@ -55,3 +56,18 @@ def test_pointers_may_cover_a_whole_value_between_them():
     assert leaves_nothing(value, ["/model", "/messages/*"])
     assert not leaves_nothing(value, ["/messages"])
     assert not leaves_nothing({}, ["/model"])
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        (b'{"b": 9007199254740993, "user": 1, "a": 2}', b'{"b":9007199254740993,"a":2}'),
+        (b'{"b": 1.0, "a": 2}', None),
+        (b'{"user": 1}', None),
+        (b'{"user": 1, "a": 2, "a": 3}', None),
+        (b'{"user": NaN, "a": 2}', None),
+        (b"{", None),
+    ],
+)
+def test_a_text_is_rewritten_only_if_a_part_of_it_goes(text, left):
+    assert text_without(text, ["/user"]) == (left or text)

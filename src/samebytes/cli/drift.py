@@ -10,9 +10,10 @@ from samebytes.cli.output import complain, progress
 from samebytes.cli.record import refuse_packed_name
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.drift.baseline import Baseline
-from samebytes.drift.drift import Drift
-from samebytes.drift.pairing import pair_up, shelve
-from samebytes.drift.shelf import new_shelf
+from samebytes.drift.options import Options
+from samebytes.drift.runs import Runs
+from samebytes.drift.store import NEW, OLD, Store, new_store
+from samebytes.drift.verdicts import Tally
 from samebytes.system.printable import count
 from samebytes.system.reading import label
 from samebytes.system.writing import refuse_input_as_output
@@ -74,35 +75,28 @@ def drift(
         refuse_packed_name(old)
         refuse_input_as_output(old, [new])
         baseline.refuse_to_replace_a_log(new)
-    run = Drift(show_text, ignore, ignore_url, baseline)
+    options, tally = Options(ignore, ignore_url), Tally(strict and not update)
     is_first = update and not Path(old).exists()
-    with new_shelf() as shelf:
+    with new_store() as store:
+        runs = Runs(store, (old, new), options)
         with reading([new] if is_first else [old, new]) as reader:
-            shelve(shelf, 0, reader.calls([] if is_first else [old]), reader, ignore)
-            shelve(shelf, 1, reader.calls([new]), reader, ignore)
-        if not shelf.count(1) or not (shelf.count(0) or is_first):
+            runs.read(OLD, reader.calls([] if is_first else [old]), reader)
+            runs.read(NEW, reader.calls([new]), reader)
+        if not store.count(NEW) or not (store.count(OLD) or is_first):
             finish(reader, True)  # which is status 2: the reader has said why
         for side, path in enumerate(() if all_runs else (old, new)):
-            dropped, commands = shelf.drop_earlier_runs(side)
-            if dropped:
-                complain(
-                    f"left out {count(dropped, 'call')} of earlier runs in {label(path)}; "
-                    "--all-runs keeps them"
-                )
-            if update and commands > 1:
-                complain(f"{label(path)} holds runs of {commands} commands, and all are taken")
-        calls = count(shelf.count(1), "call")
+            _keep_last_runs(store, side, path, update)
+        calls = count(store.count(NEW), "call")
         with progress("Comparing", None):
-            pair_up(shelf, ignore)
-        with progress("Comparing", shelf.count_pairs()) as advance:
-            rows.print(run.rows(shelf.pairs(), advance), (lambda _: ()) if is_first else _lines)
+            found = map(tally.add, runs.rows(show_text, baseline))
+            rows.print(found, (lambda _: ()) if is_first else _lines)
     rows.sum_up(
         reader,
-        run.verdicts,
-        () if is_first else _summary(run, strict and not update),
-        look_at=run.look_at,
-        response_model_changed=run.models_changed,
-        changed=run.strictly_changed,
+        tally.verdicts,
+        () if is_first else _summary(tally),
+        look_at=tally.look_at,
+        response_model_changed=tally.models_changed,
+        changed=tally.changed,
     )
     if baseline:
         wrote = not reader.complaints and baseline.write()
@@ -113,19 +107,28 @@ def drift(
                 "give --keep-body to `record` too"
             )
         finish(reader, False)
-    if run.verdicts["unchecked"] == run.verdicts.total() and not strict:
+    if tally.verdicts["unchecked"] == tally.verdicts.total() and not strict:
         reader.complain("nothing was compared: every call has no fingerprint, or is ignored whole")
-    finish(reader, bool(run.strictly_changed if strict else run.failed))
+    finish(reader, bool(tally.failed))
 
 
-def _summary(run: Drift, strict: bool) -> Iterator[str]:
-    blamed = run.look_at
-    yield tally_line(run.verdicts, "case")
+def _keep_last_runs(store: Store, side: int, path: str, update: bool) -> None:
+    before, commands = store.count(side), store.keep_last_runs(side)
+    if dropped := before - store.count(side):
+        calls = count(dropped, "call")
+        complain(f"left out {calls} of earlier runs in {label(path)}; --all-runs keeps them")
+    if update and commands > 1:
+        complain(f"{label(path)} holds runs of {commands} commands, and all are taken")
+
+
+def _summary(tally: Tally) -> Iterator[str]:
+    blamed = tally.look_at
+    yield tally_line(tally.verdicts, "case")
     yield from (f"  {at} ({blamed[at]:,}): {why}" for at, why in _ADVICE.items() if blamed[at])
-    if run.models_changed:
-        yield f"The responding model changed in {count(run.models_changed, 'case')}."
-    if strict and run.strictly_changed:
-        yield f"Under --strict, {count(run.strictly_changed, 'case')} failed."
+    if tally.models_changed:
+        yield f"The responding model changed in {count(tally.models_changed, 'case')}."
+    if tally.strict and tally.failed:
+        yield f"Under --strict, {count(tally.failed, 'case')} failed."
 
 
 def _lines(row: Row) -> Iterator[str]:

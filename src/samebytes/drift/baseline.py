@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from samebytes.drift.request import Opened
-from samebytes.providers import requested_model
+from samebytes.drift.request import Request
 from samebytes.system.problem import Problem
 from samebytes.system.reading import json_lines, label
 from samebytes.system.writing import write_file
@@ -38,7 +37,7 @@ def _is_marked(path: str) -> bool:
 class Baseline:
     def __init__(self, path: str, keep_body: bool) -> None:
         self._path = Path(path)
-        self._keep_body = keep_body
+        self.keep_body = keep_body
         self.without_body = 0
         self._lines: list[tuple[str, int, str]] = []
 
@@ -54,29 +53,29 @@ class Baseline:
                     f"{name} is not a baseline, and --update would write over it; "
                     "name the baseline first, or delete that file"
                 )
-            if "body" in record and not self._keep_body:
+            if "body" in record and not self.keep_body:
                 raise Problem(f"{name} holds bodies; give --keep-body, or delete that file")
 
-    def add(self, call: Opened) -> None:
-        request, outline = call.request, call.logged_outline or call.outline
+    def add(self, request: Request, text: bytes | None) -> None:
+        prompt = request.older_prompt or request.prompt
         record: dict[str, Any] = {
             "request_fp": request.logged or request.hashed,
             "template_version": request.template_version,
-            "requested_model": request.requested_model or requested_model(call.body, request.url),
+            "requested_model": request.requested_model,
             "response_model": request.response_model,
         }
         optional = {
             "case": request.case,
             "url": request.url or None,
             "refused": request.refused,
-            "blocks": outline and outline.stored(),
-            "body": call.text.decode() if self._keep_body and call.text else None,
+            "blocks": prompt and prompt.stored(),
+            "body": text.decode() if self.keep_body and text else None,
             "baseline": {},
         }
         record |= {name: value for name, value in optional.items() if value is not None}
         self.without_body += "body" not in record
         # By length, a conversation's turns stay in their order.
-        length = len(outline.prefix) if outline else 0
+        length = len(prompt.prefix) if prompt else 0
         self._lines.append((request.case or "", length, json.dumps(record)))
 
     def write(self) -> bool:
@@ -84,7 +83,7 @@ class Baseline:
         lines = [line.encode() for *_, line in sorted(self._lines)]
         is_same = self._path.exists() and self._path.read_bytes().splitlines() == lines
         if not is_same:
-            write_file(self._path, b"\n".join([*lines, b""]), private=self._keep_body)
-        elif self._keep_body:
+            write_file(self._path, b"\n".join([*lines, b""]), private=self.keep_body)
+        elif self.keep_body:
             self._path.chmod(0o600)
         return not is_same

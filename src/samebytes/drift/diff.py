@@ -4,19 +4,16 @@ from itertools import islice
 from typing import Any
 
 from samebytes._fast import fingerprint
-from samebytes.drift.pairing import pair_up, shelve
-from samebytes.drift.shelf import new_shelf
-from samebytes.logs import cassettes, har
+from samebytes.drift.options import Options
+from samebytes.drift.pairing import add_call, pair_up
+from samebytes.drift.store import new_store
 from samebytes.logs.call import Call
-from samebytes.logs.cassettes import YAML_START
-from samebytes.logs.forms import calls_in
+from samebytes.logs.one_call import only_call
 from samebytes.logs.reader import Reader, where
 from samebytes.reference.errors import InputError
 from samebytes.system.problem import Problem
-from samebytes.system.reading import Named, explained, label, opened
+from samebytes.system.reading import Named, label
 from samebytes.values.differences import differences
-from samebytes.values.exact_json import decode
-from samebytes.values.pointers import resolve
 
 Picked = tuple[Call | None, Call | None]
 
@@ -35,7 +32,7 @@ def pick_calls(
             calls = [call for call in reader.calls([path]) if call.case == case]
             wanted = f"of the case {case!r}"
         else:
-            calls, wanted = [_only_call(reader, path)], "at all"
+            calls, wanted = [only_call(reader, path)], "at all"
         if not calls and reader.complaints > complaints:
             return []
         if not calls:
@@ -48,55 +45,13 @@ def pick_calls(
 def _paired(old: list[Call], new: list[Call]) -> list[Picked]:
     """As `drift` pairs them."""
     was, now = ({call.number: call for call in calls} for calls in (old, new))
-    with new_shelf() as shelf:
+    silent = Reader(lambda _: None)  # the report tells of a bad body
+    with new_store() as store:
         for side, calls in enumerate((old, new)):
-            shelve(shelf, side, calls, Reader(lambda _: None))  # the report tells of a bad body
-        pair_up(shelf)
-        return [
-            (was[a.request.number] if a else None, now[b.request.number] if b else None)
-            for _, a, b in shelf.pairs()
-        ]
-
-
-def _only_call(reader: Reader, path: Named) -> Call:
-    """A log of one call gives that call. Any other JSON text stands for itself."""
-    name = label(path)
-    with opened(path) as file:
-        unpacked = reader.unpacked(file, path)
-        if unpacked.starts_like(YAML_START):
-            first, *more = islice(reader.calls_of(unpacked, name), 2)
-            if more:
-                raise Problem(f"{name} holds more than one call; pick one with --calls")
-            return first
-        text = bytes(unpacked.whole())
-    if unpacked.damage:
-        raise Problem(unpacked.damage)
-    try:
-        value = decode(text)
-    except InputError as error:
-        raise explained(error, name, "; pick a call with --case or --calls") from None
-    entries = value if isinstance(value, list) else [value]
-    found = list(islice((call for entry in entries for call in calls_in(entry)), 2))
-    if len(found) == 1 and isinstance(found[0], Call) and _wraps_a_body(found[0]):
-        call = found[0]
-    elif any(map(_is_capture, entries)) or any(getattr(call, "url", None) for call in found[1:]):
-        raise Problem(f"{name} is a capture of several calls, or none; pick one with --calls")
-    else:
-        call = Call(body=value if isinstance(value, dict | list) else text.decode(), is_bare=True)
-    call.file = name
-    return call
-
-
-def _is_capture(value: Any) -> bool:
-    """Its headers and URLs hold keys, so it is never compared as plain JSON."""
-    is_entry = resolve(value, "/request/headers") is not None
-    return is_entry or any(form.entries_in(value) is not None for form in (har, cassettes))
-
-
-def _wraps_a_body(call: Call) -> bool:
-    """Any document may have a member called body, such as an email's text."""
-    is_json = not isinstance(call.body, str) or call.body.lstrip().startswith("{")
-    return not call.is_bare and (call.request_fp is not None or is_json)
+            for call in calls:
+                add_call(store, side, call, silent, Options())
+        pair_up(store, Options())
+        return [(was[a.number] if a else None, now[b.number] if b else None) for _, a, b in store.pairs()]
 
 
 def diff_report(picked: list[Picked]) -> dict[str, Any]:
@@ -120,15 +75,10 @@ def diff_report(picked: list[Picked]) -> dict[str, Any]:
 def _compared(old: Call, new: Call) -> dict[str, Any]:
     (old_body, old_fp), (new_body, new_fp) = _body_of(old), _body_of(new)
     found = [each.row(show_text=True) for each in differences(old_body, new_body)]
-    logged = [old.fingerprint, new.fingerprint]
-    if old.altered or new.altered:
-        old_fp = (logged[0] or old_fp) if old.altered else old_fp
-        new_fp = (logged[1] or new_fp) if new.altered else new_fp
-        unknown = (old.altered and not logged[0]) or (new.altered and not logged[1])
-        if unknown and not found:
-            raise Problem("what is left of the bodies is equal, and no request_fp shows the rest")
-    elif old_fp == new_fp and logged[0] and logged[1] and logged[0] != logged[1]:
-        old_fp, new_fp = logged[0], logged[1]
+    if not found and any(call.altered and not call.fingerprint for call in (old, new)):
+        raise Problem("what is left of the bodies is equal, and no request_fp shows the rest")
+    if old_fp == new_fp and old.fingerprint and new.fingerprint not in (None, old.fingerprint):
+        old_fp, new_fp = old.fingerprint, str(new.fingerprint)  # masked, though it does not say so
     return {
         "same_fingerprint": old_fp == new_fp,
         "fingerprints": [old_fp, new_fp],
@@ -145,7 +95,8 @@ def _body_of(call: Call) -> tuple[Any, str]:
         raise Problem(f"{place}: this record has no body; {advice}")
     try:
         body = call.body_value()
-        return body, fingerprint(body)
+        hashed = fingerprint(body)
+        return body, call.fingerprint if call.altered and call.fingerprint else hashed
     except InputError as error:
         marked = f" (the record says that it was {call.altered})" if call.altered else ""
         raise Problem(f"{place}: {error}{marked}") from None

@@ -1,87 +1,75 @@
-"""Which call of the new run is which of the old. Concurrent calls come in any order."""
+"""Which call of the new run is which of the old. Concurrent calls come in any order.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+Within each case, calls pair by ever weaker evidence: the same bytes, the same request, the same
+turns, and last of all the most blocks in common. So of the runs [A, B, C] and [C, B', A], the
+two As and the two Cs pair at once, and B is left to pair with B'.
+"""
+
+from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from samebytes.drift.request import Opened, request_of
-from samebytes.drift.shelf import Shelf
+from samebytes.drift.options import Options
+from samebytes.drift.request import Request, request_of
+from samebytes.drift.store import Store
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
 from samebytes.providers.common.prompt import LEVELS
-from samebytes.values.pointers import is_ignored
 
 # Every two calls of a case are weighed if it has this few left, and else only those nearby.
 _ALL_WEIGHED, _NEARBY = 500, 32
 _FIRST_BLOCKS, _LAST_BLOCKS = 64, 192
 
 
-def shelve(
-    shelf: Shelf, side: int, calls: Iterable[Call], reader: Reader, ignore: tuple[str, ...] = ()
-) -> None:
-    for call in calls:
-        request = request_of(call, reader, ignore, shelf.keep)
-        # A program's own retry may render the request again, with a new timestamp in it.
-        blocks = (
-            ignore and not request.heeded and _heeded_blocks(Opened(request, shelf.fetch), ignore)
-        )
-        identity = request.heeded or blocks or request.logged, request.url_model
-        shelf.add(side, request, identity, call)
+def add_call(store: Store, side: int, call: Call, reader: Reader, options: Options) -> Request:
+    request = request_of(call, reader, options)
+    # A program's own retry may render the request again, with a new timestamp to ignore.
+    blocks = options.ignore and request.blocks_less(options.ignore)
+    store.add(side, call, request, (request.content or blocks or request.logged, request.url_model))
+    return request
 
 
-def pair_up(shelf: Shelf, ignore: tuple[str, ...] = ()) -> None:
-    """Within each case, by ever weaker evidence."""
-    shelf.number_calls()
-    shelf.pair_by(_exact)
-    shelf.pair_by(_and_model(lambda call: call.request.fingerprint))
-    if ignore:
-        shelf.pair_by(_and_model(lambda call: call.request.heeded))
-    shelf.pair_by(lambda call: call.request.fingerprint)
-    shelf.pair_by(lambda _: "the last of its case", only_if_alone=True)
-    if ignore:
-        shelf.pair_by(lambda call: _heeded_blocks(call, ignore))
-    shelf.pair_by(_conversation, only_if_alone=True)
-    for old, new in shelf.unpaired():
-        shelf.pair(_most_alike(shelf, old, new))
+def pair_up(store: Store, options: Options) -> None:
+    store.number_calls()
+    store.pair_by(_all_that_was_sent)
+    store.pair_by(lambda each: each.fingerprint and (each.fingerprint, each.url_model))
+    store.pair_by(lambda each: each.content and (each.content, each.url_model))
+    store.pair_by(lambda each: each.fingerprint)
+    store.pair_by(lambda _: "the last of its case", only_if_alone=True)
+    if options.ignore:
+        store.pair_by(lambda each: each.blocks_less(options.ignore))
+    store.pair_by(_turns, only_if_alone=True)
+    for old, new in store.unpaired():
+        store.pair(_most_alike(store, old, new))
 
 
-def _exact(call: Opened) -> object:
+def _all_that_was_sent(request: Request) -> object:
     """First, so that calls which share a fingerprint and not a key order keep their own pairs."""
-    request = call.request
-    sent = request.fingerprint, request.body_key or request.blocks_key, request.url
-    return (sent, request.headers, request.template_version) if request.fingerprint else None
+    sent = request.text_digest or request.blocks, request.url, request.headers
+    return request.fingerprint and (request.fingerprint, sent, request.template_version)
 
 
-def _and_model(key_of: Callable[[Opened], str | None]) -> Callable[[Opened], object]:
-    return lambda call: (key := key_of(call)) and (key, call.request.url_model)
-
-
-def _heeded_blocks(call: Opened, ignore: tuple[str, ...]) -> object:
-    blocks = call.outline.prefix + call.outline.rest if call.outline else []
-    heeded = (block.sorted_digest for block in blocks if not is_ignored(block.pointer, ignore))
-    return sorted(heeded) or None
-
-
-def _conversation(call: Opened) -> object:
+def _turns(request: Request) -> object:
     """What stays when the instructions, the tools or the model change in every call."""
-    blocks = call.outline.prefix if call.outline else []
-    return [block.sorted_digest for block in blocks if block.level == LEVELS[-1]] or None
+    return [block.sorted_digest for block in request.blocks if block.level == LEVELS[-1]]
 
 
 class _Waiting(NamedTuple):
     row: int
     place: int
-    traits: frozenset[int]
+    traits: frozenset[object]
 
 
-def _most_alike(shelf: Shelf, old: Sequence[int], new: Sequence[int]) -> Iterator[tuple[int, int]]:
+def _most_alike(
+    store: Store, old: dict[int, int | None], new: dict[int, int | None]
+) -> Iterator[tuple[int, int]]:
     """Those that share most blocks; with nothing to choose between them, in order."""
     size = _ALL_WEIGHED if max(len(old), len(new)) <= _ALL_WEIGHED else _NEARBY
 
-    def waiting(rows: Sequence[int]) -> Iterator[_Waiting]:
-        for rank, row in enumerate(rows):
-            position, call = shelf.at(row)
-            yield _Waiting(row, rank if len(old) == len(new) else position, _traits(call))
+    def waiting(positions: dict[int, int | None]) -> Iterator[_Waiting]:
+        for rank, (row, position) in enumerate(positions.items()):
+            place = rank if position is None or len(old) == len(new) else position
+            yield _Waiting(row, place, _traits(store.request(row)))
 
     queues = waiting(old), waiting(new)
     windows: list[list[_Waiting]] = [[], []]
@@ -97,11 +85,10 @@ def _most_alike(shelf: Shelf, old: Sequence[int], new: Sequence[int]) -> Iterato
             window[:] = [call for index, call in enumerate(window) if index not in taken]
 
 
-def _traits(call: Opened) -> frozenset[int]:
-    blocks = call.outline.rest + call.outline.prefix if call.outline else []
-    digests = [block.sorted_digest for block in blocks[:_FIRST_BLOCKS] + blocks[-_LAST_BLOCKS:]]
-    labels = [("template", call.request.template_version), ("refused", call.request.refused)]
-    return frozenset(map(hash, [*digests, *labels]))
+def _traits(request: Request) -> frozenset[object]:
+    blocks = request.blocks[:_FIRST_BLOCKS] + request.blocks[-_LAST_BLOCKS:]
+    labels = [("template", request.template_version), ("refused", request.refused)]
+    return frozenset([*(block.sorted_digest for block in blocks), *labels])
 
 
 def _best_first(old: list[_Waiting], new: list[_Waiting]) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,73 @@
+"""What two requests' blocks show, which is all there is to go on where a log has no bodies."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from samebytes.drift.request import Request
+from samebytes.prompts.block_differences import changes_outside, inside
+from samebytes.prompts.blocks import Block, Outline, cut
+from samebytes.prompts.versions import comparable
+from samebytes.providers import api_of
+from samebytes.providers.common.prompt import HARMLESS, UNKNOWN
+from samebytes.values.alignment import align
+from samebytes.values.differences import Difference
+
+Prompts = tuple[Outline, Outline]
+
+
+def under_one_rule(old: Request, new: Request) -> Prompts | None:
+    for was in (old.prompt, old.older_prompt):
+        for now in (new.prompt, new.older_prompt):
+            if was and now and was.rules == now.rules:
+                return was, now
+    return None
+
+
+def under_like_rules(old: Request, new: Request) -> Prompts | None:
+    """Under two versions of the rules, less the blocks that they cut differently."""
+    was, now = old.prompt, new.prompt
+    return under_one_rule(old, new) or (comparable(was, now) if was and now else None)
+
+
+def changed_blocks(old: Outline, new: Outline) -> Iterator[Difference]:
+    slots: defaultdict[object, tuple[list[Block], list[Block]]] = defaultdict(lambda: ([], []))
+    for side, prompt in enumerate((old, new)):
+        for block in prompt.prefix:
+            slots[block.slot][side].append(block)
+    for was, now in slots.values():
+        for i, j, moved in align([b.sorted_digest for b in was], [b.sorted_digest for b in now]):
+            if i is not None and j is not None:
+                if moved:
+                    yield Difference(now[j].pointer, "moved", origin=was[i].pointer)
+                elif was[i].digest != now[j].digest:
+                    yield from inside(was[i], now[j], lambda _: None, None)
+            elif i is not None:
+                yield Difference(was[i].pointer, "removed")
+            elif j is not None:
+                yield Difference(now[j].pointer, "added")
+    yield from changes_outside(old, new, (HARMLESS, UNKNOWN))
+
+
+def rounded_blocks(old: Outline, new: Outline) -> Iterator[Difference]:
+    """Under one fingerprint. Blocks keep every digit of an integer, which it does not."""
+    # The model's block may stand for the URL's path, which is compared apart.
+    model = [block.pointer for block in new.prefix if block.level == "model"]
+    for found in changed_blocks(old, new):
+        if found.kind == "changed" and found.pointer not in model:
+            yield found._replace(kind="precision")
+
+
+def reordered_blocks(prompts: Prompts, bodies: list[Any], url: str | None) -> Iterator[Difference]:
+    """Where the model saw names in another order. With bodies, the very object."""
+    old, new = prompts
+    was = {(block.slot, block.pointer): block for block in old.prefix + old.rest}
+    pairs = [(was.get((b.slot, b.pointer), b), b) for b in new.prefix + new.rest]
+    pairs = [(before, block) for before, block in pairs if before.digest != block.digest]
+    texts: dict[str, bytes] = {}
+    for body in bodies if pairs else ():
+        if api := api_of(body, url):
+            texts |= cut(api, body, url).texts
+    for before, block in pairs:
+        found = inside(before, block, texts.get, bodies[1] if bodies else None)
+        yield from (each for each in found if each.kind == "key-order")
