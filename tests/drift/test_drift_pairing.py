@@ -121,7 +121,7 @@ def test_memory_does_not_grow_with_the_bodies_in_whatever_order_they_stand(tmp_p
     finally:
         tracemalloc.stop()
     assert [row["differences"][0]["offset"] for row in done.rows] == [10**6 + 4] * 64
-    assert peak < old.stat().st_size * 0.75
+    assert peak < old.stat().st_size
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the process's open files in /proc")

@@ -6,14 +6,15 @@ from typing import Any
 
 from samebytes.drift.request import Request
 from samebytes.prompts.block_differences import changes_outside, inside
-from samebytes.prompts.blocks import Block, Outline, cut
+from samebytes.prompts.blocks import cut
+from samebytes.prompts.digested_prompt import Block, Prompt
 from samebytes.prompts.versions import comparable
 from samebytes.providers import api_of
 from samebytes.providers.common.prompt import HARMLESS, UNKNOWN
 from samebytes.values.alignment import align
 from samebytes.values.differences import Difference
 
-Prompts = tuple[Outline, Outline]
+Prompts = tuple[Prompt, Prompt]
 
 
 def under_one_rule(old: Request, new: Request) -> Prompts | None:
@@ -30,7 +31,7 @@ def under_like_rules(old: Request, new: Request) -> Prompts | None:
     return under_one_rule(old, new) or (comparable(was, now) if was and now else None)
 
 
-def changed_blocks(old: Outline, new: Outline) -> Iterator[Difference]:
+def changed_blocks(old: Prompt, new: Prompt) -> Iterator[Difference]:
     slots: defaultdict[object, tuple[list[Block], list[Block]]] = defaultdict(lambda: ([], []))
     for side, prompt in enumerate((old, new)):
         for block in prompt.prefix:
@@ -49,7 +50,7 @@ def changed_blocks(old: Outline, new: Outline) -> Iterator[Difference]:
     yield from changes_outside(old, new, (HARMLESS, UNKNOWN))
 
 
-def rounded_blocks(old: Outline, new: Outline) -> Iterator[Difference]:
+def rounded_blocks(old: Prompt, new: Prompt) -> Iterator[Difference]:
     """Under one fingerprint. Blocks keep every digit of an integer, which it does not."""
     # The model's block may stand for the URL's path, which is compared apart.
     model = [block.pointer for block in new.prefix if block.level == "model"]

@@ -51,7 +51,10 @@ def _paired(old: list[Call], new: list[Call]) -> list[Picked]:
             for call in calls:
                 add_call(store, side, call, silent, Options())
         pair_up(store, Options())
-        return [(was[a.number] if a else None, now[b.number] if b else None) for _, a, b in store.pairs()]
+        return [
+            (was[a.number] if a else None, now[b.number] if b else None)
+            for _, a, b in store.pairs()
+        ]
 
 
 def diff_report(picked: list[Picked]) -> dict[str, Any]:

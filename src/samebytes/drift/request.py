@@ -9,8 +9,8 @@ from samebytes.drift.options import Options
 from samebytes.drift.urls import without_secrets
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
-from samebytes.prompts.blocks import Block, Outline
-from samebytes.prompts.logged_blocks import BadBlocks, outline_of
+from samebytes.prompts.digested_prompt import Block, Prompt
+from samebytes.prompts.logged_blocks import BadBlocks, prompt_of
 from samebytes.providers import APIS, model_in_url, requested_model
 from samebytes.reference.errors import InputError
 from samebytes.values.exact_json import dump
@@ -28,8 +28,8 @@ class Request:
     url_model: str | None  # unless the model is ignored
     refused: str | None
     logged: str | None  # the record's own fingerprint
-    prompt: Outline | None = None
-    older_prompt: Outline | None = None  # the record's, if its body is now cut by other rules
+    prompt: Prompt | None = None
+    older_prompt: Prompt | None = None  # the record's, if its body is now cut by other rules
     # The rest are known if the log has the body that was sent.
     hashed: str | None = None  # its fingerprint
     content: str | None = None  # a digest of its value, less what is ignored, with every digit
@@ -77,7 +77,7 @@ def request_of(call: Call, reader: Reader, options: Options) -> Request:
     if call.refused:
         return request
     try:
-        request.prompt = outline_of(replace(call, body=None), None)
+        request.prompt = prompt_of(replace(call, body=None, outline=None), None)
     except BadBlocks as damage:
         if not call.has_true_body:
             reader.reject(call, str(damage))
@@ -99,10 +99,10 @@ def _add_body(request: Request, call: Call, options: Options) -> None:
     request.content = digest(dump(without(body, options.ignore), sort=True))
     request.text_digest, request.size = digest(text), len(text)
     request.requested_model = call.requested_model or requested_model(body, call.url)
-    if prompt := outline_of(replace(call, blocks=call.blocks if request.prompt else None), body):
+    if prompt := prompt_of(replace(call, blocks=call.blocks if request.prompt else None), body):
         if request.prompt and request.prompt.rules != prompt.rules:
             request.older_prompt = request.prompt
-        request.prompt = replace(prompt, texts={})
+        request.prompt = prompt.digests_only()
 
 
 def text_of(call: Call) -> bytes:
