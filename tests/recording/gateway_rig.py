@@ -123,7 +123,8 @@ def loopback_server():
 
 def without_providers():
     """Our environment, less any key, base URL or proxy of whoever runs the tests."""
-    known = {*KEYS, *OPTIONAL_KEYS, *(name for each in ENDPOINTS for name in each.variables)}
+    base_urls = (name for each in ENDPOINTS for name in each.variables)
+    known = {*KEYS, *OPTIONAL_KEYS, *base_urls, "SAMEBYTES_KEY"}
     return {
         name: value
         for name, value in os.environ.items()

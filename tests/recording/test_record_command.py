@@ -266,6 +266,25 @@ def test_a_bad_script_is_refused_with_its_line_before_the_program_starts(tmp_pat
     assert told in done.err
 
 
+def test_two_runs_of_a_hooked_program_compare_equal(tmp_path):
+    script = """
+import httpx2, samebytes
+
+client = samebytes.Recorder(sys.argv[1]).attach(httpx2.Client())
+client.post(os.environ["OPENAI_BASE_URL"] + "/responses", json={"model": "m", "input": "Hello"})
+"""
+    keyed = os.environ | {"SAMEBYTES_KEY": "a long random key"}
+    logs = [tmp_path / name for name in "ab"]
+    for own_log in logs:
+        run("record", "--", *program(script), own_log, cwd=tmp_path, env=keyed)
+    [first], [second] = map(records_in, logs)
+    assert first["url"] != second["url"]
+    assert command("drift", "--strict", *logs).status == 0
+    assert [each["outline"] for each in records_in(tmp_path / "calls.jsonl")] == [
+        first["outline"]
+    ] * 2
+
+
 def test_the_log_is_not_where_the_program_s_output_goes(log):
     with log.open("wb") as output:
         words = [*SAMEBYTES, "record", "--output", log, "--", *program("call(); print('x')")]

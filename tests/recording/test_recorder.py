@@ -94,6 +94,19 @@ def test_a_body_with_no_fingerprint_leaves_a_trace(caplog, body, code):
     assert SECRET not in caplog.text + json.dumps(record)
 
 
+@pytest.mark.parametrize("key", [None, "", "a long random key"])
+def test_a_record_has_an_outline_only_under_a_key(monkeypatch, key):
+    monkeypatch.delenv("SAMEBYTES_KEY", raising=False)
+    if key is not None:
+        monkeypatch.setenv("SAMEBYTES_KEY", key)
+    records, body = [], json.dumps(chat(user=SECRET, temperature=1.0))
+    samebytes.Recorder(records.append).record(body)
+    [record] = records
+    assert record.get("outline") == (samebytes.outline_json(body, key) if key else None)
+    assert schema_violation(record, "record") is None
+    assert not [word for word in (SECRET, "random key") if word in json.dumps(record)]
+
+
 def test_a_dict_with_integer_keys_has_the_fingerprint_of_what_an_sdk_sends():
     records = []
     samebytes.Recorder(records.append).record({"logit_bias": {50256: -100}})

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from samebytes._fast import fingerprint, read_and_fingerprint
+from samebytes._fast import fingerprint
 from samebytes.logs.call import bare_url
 from samebytes.prompts.blocks import stored_blocks
 from samebytes.providers import requested_model
 from samebytes.providers.response_reader import ResponseReader
 from samebytes.reference.errors import InputError
+from samebytes.reference.outline import outline
+from samebytes.system.outline_key import outline_key
 from samebytes.values.exact_json import decode
 
 Sink = Callable[[dict[str, Any]], object]
@@ -52,12 +54,7 @@ class ReadBody(NamedTuple):
 def _read(body: object) -> ReadBody:
     value = None
     try:
-        if not isinstance(body, bytes | str):
-            value = body
-        elif found := read_and_fingerprint(body):
-            return ReadBody(*found)
-        else:
-            value = decode(body)
+        value = decode(body) if isinstance(body, bytes | str) else body
         return ReadBody(value, fingerprint(value))
     except InputError as error:
         return ReadBody(value, None, error.code)
@@ -87,10 +84,13 @@ class Exchange:
         self.response.end()
         url = self.url and bare_url(self.url)
         value, request_fp, refused = self.reading()
-        blocks = None
+        blocks = keyed_outline = None
         if request_fp:
             with warning_on_error("a record has no blocks"):
                 blocks = stored_blocks(value, url, self.headers)
+            if key := outline_key():
+                with warning_on_error("a record has no outline"):
+                    keyed_outline = outline(value, key)
         record = {
             "request_fp": request_fp,
             "template_version": self.labels.get("template_version"),
@@ -108,6 +108,7 @@ class Exchange:
             "response_id": self.response.id,
             "usage": self.response.usage or None,
             "blocks": blocks,
+            "outline": keyed_outline,
             "body": self._text() if keep_body else None,
         }
         return record | {name: value for name, value in optional.items() if value is not None}
