@@ -4,7 +4,6 @@ import copy
 import enum
 import itertools
 import math
-import sys
 import uuid
 from collections import OrderedDict
 
@@ -15,7 +14,7 @@ from hypothesis import strategies as st
 from strategies import any_doubles, doubles, texts, values
 
 from samebytes import InputError, _fast
-from samebytes._fast import as_is, codec, routes
+from samebytes._fast import codec
 from samebytes.reference import canonical as plain
 
 Role = enum.StrEnum("Role", "user")
@@ -46,16 +45,9 @@ def assert_agree(value):
     assert not isinstance(found, bytearray)
 
 
-@pytest.mark.parametrize("collector_shows_all", [as_is._COLLECTOR_SHOWS_ALL, False])
-def test_a_plain_value_needs_no_reference(monkeypatch, collector_shows_all):
-    monkeypatch.setattr(as_is, "_COLLECTOR_SHOWS_ALL", collector_shows_all)
-    assert routes.from_value({"b": (1.0, None), "a": 0.5}) == b'{"a":0.5,"b":[1,null]}'
-
-
-@pytest.mark.skipif(sys.version_info[:2] == (3, 13), reason="its collector may hide members")
-def test_a_usual_value_needs_no_stand_in():
-    value = {"a": "\u26a0\ufe0f \U0001f4e6 version 2.0, [1.0, 2.0]", "b": [0.0, 0.5, 7]}
-    assert as_is.write(value) == plain.canonicalize(value)
+def test_a_plain_value_needs_no_reference(monkeypatch):
+    monkeypatch.setattr(plain, "canonicalize", None)
+    assert _fast.canonicalize({"b": (1.0, None), "a": 0.5}) == b'{"a":0.5,"b":[1,null]}'
 
 
 def test_a_msgspec_with_another_spelling_is_not_used(monkeypatch):

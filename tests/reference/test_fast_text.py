@@ -13,7 +13,6 @@ from strategies import doubles
 from samebytes import InputError, _fast, load_vectors
 from samebytes.reference import canonical as plain
 from samebytes.suite.load import input_of
-from samebytes.values import exact_json
 
 # Few pieces, so that names repeat, and colons come and go in every spelling.
 COLONS = ["a", ":", r"\u0061", r"\u003a", r"\u003A", r"\\u003a", r"\\", r"\""]
@@ -175,18 +174,6 @@ def test_numbers_that_grow_cannot_make_up_for_a_lost_member(number):
         assert_agree(f'[{f"{number}," * count}{{"{pad}":{lost},"{pad}":0}}]')
 
 
-@settings(max_examples=150)
-@given(well_formed)
-def test_a_value_that_comes_with_the_fingerprint_is_the_exact_one(text):
-    if found := _fast.read_and_fingerprint(text):
-        assert repr(found) == repr((exact_json.DECODER.decode(text), plain.fingerprint_json(text)))
-
-
-def test_a_usual_text_gives_its_value():
-    value, _ = _fast.read_and_fingerprint('{"b": 1.0, "a": [0.5]}')
-    assert repr(value) == "{'b': 1, 'a': [0.5]}"
-
-
 def test_names_with_one_xxh3_hash_stay_apart():
     """A parser that remembers names by their hash alone, as orjson does, confuses these."""
     first, second = (start * 2 + "a" * 48 for start in ("\u0800a\x80\x80", '$_mt\x16\x05$"'))
@@ -200,7 +187,7 @@ def test_what_is_not_text(text):
 
 @pytest.mark.parametrize("text", [b'"123456789"', '"123456789"', '"\u00e9\u00e9\u00e9\u00e9a"'])
 def test_text_past_the_limit_is_left_to_the_reference(monkeypatch, text):
-    monkeypatch.setattr("samebytes._fast.routes.MAX_TEXT_BYTES", 10)
+    monkeypatch.setattr("samebytes._fast.text.MAX_TEXT_BYTES", 10)
     monkeypatch.setattr("samebytes.reference.parse.MAX_TEXT_BYTES", 10)
     assert outcome(_fast.canonicalize_json, text)[0] == "too-large"
 
