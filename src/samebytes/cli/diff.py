@@ -27,8 +27,8 @@ from samebytes.system.printable import count, visible
 def diff(a: str, b: str, case: str | None, calls: tuple[int, int] | None, as_json: bool) -> None:
     """Say why two bodies differ.
 
-    A and B each hold a JSON text, or a record with a body. Any difference is exit status 1, even
-    one that leaves the fingerprint the same. The output shows prompt text.
+    A and B each hold a JSON text, or a record with a body or an outline. Any difference is exit
+    status 1, even one that leaves the fingerprint the same. The output shows prompt text.
 
     \b
     Examples:
@@ -66,7 +66,9 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         yield from difference_lines(row)
     if found:
         yield ""
-    if any(report["from_records"]):
+    if report.get("from_outlines"):
+        yield "Outlines are compared, which show places and no text."
+    elif any(report["from_records"]):
         yield "Of a record, only the body is compared."
     for side, altered in zip("AB", report["body_altered"], strict=True):
         if altered:

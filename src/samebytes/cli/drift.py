@@ -1,6 +1,7 @@
 """`samebytes drift`"""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from samebytes.cli.record import refuse_packed_name
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.drift.baseline import Baseline
 from samebytes.drift.options import Options
+from samebytes.drift.outlines import has_only_an_outline
 from samebytes.drift.runs import Runs
 from samebytes.drift.store import NEW, OLD, Store, new_store
 from samebytes.drift.verdicts import Tally
@@ -27,6 +29,7 @@ _ADVICE = {
 _BESIDE_THE_BODY = {"url_hosts", "url_path_changed", "headers_changed"}
 _IGNORED = {
     "bodies": "but for what is ignored",
+    "outlines": "but for what is ignored",
     "blocks": "but for what is ignored, as far as blocks show",
 }
 
@@ -75,13 +78,16 @@ def drift(
         refuse_packed_name(old)
         refuse_input_as_output(old, [new])
         baseline.refuse_to_replace_a_log(new)
-    options, tally = Options(ignore, ignore_url), Tally(strict and not update)
+    tally = Tally(strict and not update)
     is_first = update and not Path(old).exists()
     with new_store() as store:
-        runs = Runs(store, (old, new), options)
         with reading([new] if is_first else [old, new]) as reader:
-            runs.read(OLD, reader.calls([] if is_first else [old]), reader)
-            runs.read(NEW, reader.calls([new]), reader)
+            logs = [reader.calls([] if is_first else [old]), reader.calls([new])]
+            firsts = [list(islice(calls, 1)) for calls in logs]
+            options = Options(ignore, ignore_url, any(map(has_only_an_outline, chain(*firsts))))
+            runs = Runs(store, (old, new), options)
+            for side in (OLD, NEW):
+                runs.read(side, chain(firsts[side], logs[side]), reader)
         if not store.count(NEW) or not (store.count(OLD) or is_first):
             finish(reader, True)  # which is status 2: the reader has said why
         for side, path in enumerate(() if all_runs else (old, new)):

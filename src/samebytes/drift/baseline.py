@@ -10,7 +10,7 @@ from samebytes.system.reading import json_lines, label
 from samebytes.system.writing import write_file
 
 _FIXED = ["request_fp", "template_version", "requested_model", "response_model"]
-_OPTIONAL = {"case", "url", "refused", "blocks", "body", "baseline"}
+_OPTIONAL = {"case", "url", "refused", "blocks", "outline", "body", "baseline"}
 
 
 def _baseline_record(line: bytes) -> dict[str, Any] | None:
@@ -56,6 +56,9 @@ class Baseline:
             if "body" in record and not self.keep_body:
                 raise Problem(f"{name} holds bodies; give --keep-body, or delete that file")
 
+    def keeps_text(self, request: Request) -> bool:
+        return self.keep_body or request.key_id is not None
+
     def add(self, request: Request, text: bytes | None) -> None:
         prompt = request.older_prompt or request.prompt
         record: dict[str, Any] = {
@@ -68,8 +71,9 @@ class Baseline:
             "case": request.case,
             "url": request.url or None,
             "refused": request.refused,
-            "blocks": prompt and prompt.stored(),
-            "body": text.decode() if self.keep_body and text else None,
+            "blocks": prompt.stored() if prompt and not request.key_id else None,
+            "outline": json.loads(text) if text and request.key_id else None,
+            "body": text.decode() if text and self.keep_body and not request.key_id else None,
             "baseline": {},
         }
         record |= {name: value for name, value in optional.items() if value is not None}

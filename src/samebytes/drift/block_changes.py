@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from samebytes.drift.request import Request
+from samebytes.logs.call import Call
 from samebytes.prompts.block_differences import changes_outside, inside
-from samebytes.prompts.blocks import cut
 from samebytes.prompts.digested_prompt import Block, Prompt
+from samebytes.prompts.logged_blocks import prompt_of
 from samebytes.prompts.versions import comparable
-from samebytes.providers import api_of
 from samebytes.providers.common.prompt import HARMLESS, UNKNOWN
 from samebytes.values.alignment import align
 from samebytes.values.differences import Difference
@@ -20,7 +20,7 @@ Prompts = tuple[Prompt, Prompt]
 def under_one_rule(old: Request, new: Request) -> Prompts | None:
     for was in (old.prompt, old.older_prompt):
         for now in (new.prompt, new.older_prompt):
-            if was and now and was.rules == now.rules:
+            if was and now and (was.rules, was.key_id) == (now.rules, now.key_id):
                 return was, now
     return None
 
@@ -65,10 +65,9 @@ def reordered_blocks(prompts: Prompts, bodies: list[Any], url: str | None) -> It
     was = {(block.slot, block.pointer): block for block in old.prefix + old.rest}
     pairs = [(was.get((b.slot, b.pointer), b), b) for b in new.prefix + new.rest]
     pairs = [(before, block) for before, block in pairs if before.digest != block.digest]
-    texts: dict[str, bytes] = {}
-    for body in bodies if pairs else ():
-        if api := api_of(body, url):
-            texts |= cut(api, body, url).texts
+    calls = [Call(url=url, **{"outline" if new.key_id else "body": body}) for body in bodies]
+    with_texts = [each for call in calls if pairs and (each := prompt_of(call, call.body))]
+    texts = {digest: text for each in with_texts for digest, text in each.texts.items()}
     for before, block in pairs:
-        found = inside(before, block, texts.get, bodies[1] if bodies else None)
+        found = inside(before, block, texts.get, with_texts[-1].source if with_texts else None)
         yield from (each for each in found if each.kind == "key-order")

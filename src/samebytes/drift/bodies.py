@@ -1,4 +1,4 @@
-"""The bodies of the calls that differ, fetched once the pairs are known.
+"""The bodies, or outlines, of the calls that differ, fetched once the pairs are known.
 
 A file is read a second time. A pipe cannot be, so its bodies are held in memory, up to a limit.
 Nothing of a body is written to disk.
@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
+from samebytes.drift.options import Options
 from samebytes.drift.request import digest, text_of
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
@@ -29,7 +30,8 @@ class Wanted(NamedTuple):
 class Bodies:
     """Those of one log."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, options: Options) -> None:
+        self._options = options
         self._path = path
         is_stream = path == "-" or path.startswith("/dev/")
         self._is_pipe = is_stream or Path(path).is_fifo()
@@ -60,8 +62,8 @@ class Bodies:
             restarted = False
             while number not in held:
                 if call := next(calls, None):
-                    if offset_of.get(call.number, -1) in soon and call.has_true_body:
-                        held[call.number] = text_of(call)
+                    if offset_of.get(call.number, -1) in soon:
+                        held[call.number] = text_of(self._options.prepared(call))
                 elif restarted:
                     break
                 else:

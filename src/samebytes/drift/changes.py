@@ -1,6 +1,7 @@
 """Whether two paired calls sent the same request, and where they did not.
 
-Digests decide. `bodies` holds both bodies if the logs have both and they differ, and else is empty.
+Digests decide. `bodies` holds the two bodies, or the two outlines, if the logs have them and they
+differ, and else is empty.
 """
 
 from collections.abc import Iterable
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 
 from samebytes.drift import block_changes
 from samebytes.drift.options import Options
+from samebytes.drift.outlines import outline_differences
 from samebytes.drift.request import Request
 from samebytes.drift.urls import host_of, path_less_model
 from samebytes.values.differences import Difference, differences
@@ -33,6 +35,11 @@ def change_between(old: Request, new: Request, bodies: list[Any], options: Optio
     return change._replace(notes=notes | change.notes)
 
 
+def are_in_one_form(old: Request, new: Request) -> bool:
+    """Whether there are two bodies, or two outlines."""
+    return bool(old.hashed and new.hashed) and old.key_id == new.key_id
+
+
 def _outside_the_body(old: Request, new: Request, ignore_url: bool) -> Notes:
     notes: Notes = {}
     if old.url and new.url and not ignore_url:
@@ -52,7 +59,7 @@ def _in_the_body(old: Request, new: Request, bodies: list[Any], ignore: tuple[st
     def changed(notes: Notes) -> Change:
         return Change("request-changed", _where(old, new, bodies, ignore), notes)
 
-    both_logged, both_hashed = old.logged and new.logged, old.hashed and new.hashed
+    both_logged, both_hashed = old.logged and new.logged, are_in_one_form(old, new)
     same_fingerprint = (
         old.logged == new.logged if both_logged else old.fingerprint == new.fingerprint
     )
@@ -62,9 +69,10 @@ def _in_the_body(old: Request, new: Request, bodies: list[Any], ignore: tuple[st
     notes: Notes = {}
     if both_hashed:
         if old.content != new.content:
-            return changed({})
+            change = changed({})
+            return change._replace(notes=_inside(change.differences, ignore) if new.key_id else {})
         if not same_fingerprint:
-            notes = {"ignored": "bodies"}
+            notes = {"ignored": "outlines" if new.key_id else "bodies"}
     elif not same_fingerprint:
         notes = _ignoring_blocks(old, new, ignore) if ignore else {}
         if "ignored" not in notes:
@@ -74,9 +82,15 @@ def _in_the_body(old: Request, new: Request, bodies: list[Any], ignore: tuple[st
     ):
         return Change("request-changed", rounded, {})
 
-    if notes and (leaves_nothing(bodies[1], ignore) if bodies else not new.blocks_less(ignore)):
+    if notes and _is_all_ignored(new, bodies, ignore):
         return Change("unchecked", None, {"all_ignored": True})
     return _in_key_order(old, new, bodies, ignore, notes)
+
+
+def _is_all_ignored(request: Request, bodies: list[Any], ignore: tuple[str, ...]) -> bool:
+    if not bodies:
+        return not request.blocks_less(ignore)
+    return leaves_nothing(bodies[1]["shape"] if request.key_id else bodies[1], ignore)
 
 
 def _in_key_order(
@@ -87,7 +101,7 @@ def _in_key_order(
         verdict = "key-order" if found else "same-request"
         return Change(verdict, found, notes | {"key_order_checked": True})
     # Without rules for the API, only bodies in one order show that the model saw one order.
-    if bodies:
+    if bodies and not new.key_id:
         is_checked = not _not_ignored(differences(*bodies), ignore)
     else:
         is_checked = old.text_digest is not None and old.text_digest == new.text_digest
@@ -104,7 +118,12 @@ def _ignoring_blocks(old: Request, new: Request, ignore: tuple[str, ...]) -> Not
         return {"ignore_unchecked": list(ignore)}
     if not (left := _not_ignored(changed, ignore)):
         return {"ignored": "blocks"}
-    places = [each.pointer for each in left if each.kind == "changed"]
+    return _inside(left, ignore)
+
+
+def _inside(found: list[Difference] | None, ignore: tuple[str, ...]) -> Notes:
+    """What is ignored within a block or a stub that changed may be all that did."""
+    places = [each.pointer for each in found or () if each.kind == "changed"]
     unchecked = [each for each in ignore if any(ignored_inside(at, [each]) for at in places)]
     return {"ignore_unchecked": unchecked} if unchecked else {}
 
@@ -113,7 +132,8 @@ def _where(
     old: Request, new: Request, bodies: list[Any], ignore: tuple[str, ...]
 ) -> list[Difference] | None:
     if bodies:
-        found = [each for each in differences(*bodies) if each.kind != "key-order"]
+        every = outline_differences(*bodies) if new.key_id else differences(*bodies)
+        found = [each for each in every if each.kind != "key-order"]
         # An element that came or went at an ignored index has shifted those after it.
         return _not_ignored(found, ignore) or found
     prompts = block_changes.under_like_rules(old, new)

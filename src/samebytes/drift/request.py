@@ -6,12 +6,14 @@ from typing import Any
 
 from samebytes._fast import fingerprint
 from samebytes.drift.options import Options
+from samebytes.drift.outlines import has_only_an_outline
 from samebytes.drift.urls import without_secrets
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
 from samebytes.prompts.digested_prompt import Block, Prompt
 from samebytes.prompts.logged_blocks import BadBlocks, prompt_of
-from samebytes.providers import APIS, model_in_url, requested_model
+from samebytes.prompts.stubs import as_body
+from samebytes.providers import APIS, api_of, model_in_url, requested_model
 from samebytes.reference.errors import InputError
 from samebytes.values.exact_json import dump
 from samebytes.values.pointers import is_ignored, without
@@ -30,7 +32,8 @@ class Request:
     logged: str | None  # the record's own fingerprint
     prompt: Prompt | None = None
     older_prompt: Prompt | None = None  # the record's, if its body is now cut by other rules
-    # The rest are known if the log has the body that was sent.
+    # The rest are known if the log has the body that was sent, or else its outline.
+    key_id: str | None = None  # the outline's
     hashed: str | None = None  # its fingerprint
     content: str | None = None  # a digest of its value, less what is ignored, with every digit
     text_digest: str | None = None
@@ -38,7 +41,7 @@ class Request:
 
     @property
     def fingerprint(self) -> str | None:
-        return self.hashed or self.logged
+        return self.logged if self.key_id else self.hashed or self.logged
 
     @property
     def is_readable(self) -> bool:
@@ -77,10 +80,11 @@ def request_of(call: Call, reader: Reader, options: Options) -> Request:
     if call.refused:
         return request
     try:
-        request.prompt = prompt_of(replace(call, body=None, outline=None), None)
+        request.prompt = prompt_of(replace(call, body=None), None)
     except BadBlocks as damage:
         if not call.has_true_body:
             reader.reject(call, str(damage))
+            return request
     if call.has_true_body:
         try:
             _add_body(request, call, options)
@@ -90,22 +94,38 @@ def request_of(call: Call, reader: Reader, options: Options) -> Request:
         reader.reject(call, "the record has neither a request_fp nor the body that was sent")
     elif call.fingerprint is None:
         reader.reject(call, "its request_fp is not a hash; mend what logs it")
+    elif has_only_an_outline(call):
+        request.key_id = call.outline["key_id"]
+        _add_digests(request, call, as_body(call.outline["shape"], set()), options)
+    request.prompt = request.prompt and request.prompt.digests_only()
     return request
 
 
 def _add_body(request: Request, call: Call, options: Options) -> None:
-    body, text = call.body_value(), text_of(call)
-    request.hashed = fingerprint(body)
-    request.content = digest(dump(without(body, options.ignore), sort=True))
-    request.text_digest, request.size = digest(text), len(text)
+    body = call.body_value()
+    _add_digests(request, call, body, options)
     request.requested_model = call.requested_model or requested_model(body, call.url)
-    if prompt := prompt_of(replace(call, blocks=call.blocks if request.prompt else None), body):
-        if request.prompt and request.prompt.rules != prompt.rules:
-            request.older_prompt = request.prompt
-        request.prompt = prompt.digests_only()
+    logged, request.prompt = request.prompt, None
+    if api_of(body, call.url):
+        request.prompt = prompt_of(call, body)
+    if (
+        logged
+        and not logged.key_id
+        and (not request.prompt or logged.rules != request.prompt.rules)
+    ):
+        request.older_prompt = logged
+
+
+def _add_digests(request: Request, call: Call, value: Any, options: Options) -> None:
+    request.hashed, text = fingerprint(value), text_of(call)
+    request.content = digest(dump(without(value, options.ignore), sort=True))
+    request.text_digest, request.size = digest(text), len(text)
 
 
 def text_of(call: Call) -> bytes:
+    """Its body, or else its outline."""
+    if not call.has_true_body:
+        return dump(call.outline, sort=True)
     return call.body.encode() if isinstance(call.body, str) else dump(call.body)
 
 

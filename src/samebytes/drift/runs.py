@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from samebytes.drift.baseline import Baseline
 from samebytes.drift.bodies import Bodies, Wanted
-from samebytes.drift.changes import Change, change_between
+from samebytes.drift.changes import Change, are_in_one_form, change_between
 from samebytes.drift.options import Options
+from samebytes.drift.outlines import refuse_several_keys
 from samebytes.drift.pairing import add_call, pair_up
 from samebytes.drift.store import NEW, OLD, Pair, Store
 from samebytes.drift.verdicts import Row, row_of
@@ -18,18 +19,20 @@ class Runs:
     def __init__(self, store: Store, paths: tuple[str, str], options: Options) -> None:
         self._store = store
         self._options = options
-        self._bodies = [Bodies(path) for path in paths]
+        self._key_ids: set[str | None] = set()
+        self._bodies = [Bodies(path, options) for path in paths]
 
     def read(self, side: int, calls: Iterable[Call], reader: Reader) -> None:
-        for call in calls:
-            if add_call(self._store, side, call, reader, self._options).hashed:
+        for call in map(self._options.prepared, calls):
+            request = add_call(self._store, side, call, reader, self._options)
+            self._key_ids.add(request.key_id)
+            refuse_several_keys(self._key_ids)
+            if request.hashed:
                 self._bodies[side].note(call)
 
     def rows(self, show_text: bool, baseline: Baseline | None) -> Iterator[Row]:
         pair_up(self._store, self._options)
-        for pair, texts in self._pairs_with_bodies(
-            every_body=bool(baseline and baseline.keep_body)
-        ):
+        for pair, texts in self._pairs_with_bodies(baseline):
             _, old, new = pair
             change = Change("unpaired", None, {})
             if old and new:
@@ -43,12 +46,14 @@ class Runs:
                 baseline.add(new, texts[NEW])
             yield row_of(pair, change, show_text)
 
-    def _pairs_with_bodies(self, every_body: bool) -> Iterator[tuple[Pair, list[bytes | None]]]:
+    def _pairs_with_bodies(
+        self, baseline: Baseline | None
+    ) -> Iterator[tuple[Pair, list[bytes | None]]]:
         def wanted_of(pair: Pair) -> list[Wanted | None]:
-            is_needed = every_body or _bodies_differ(pair)
+            is_needed = _bodies_differ(pair)
             return [
                 Wanted(each.number, each.size, each.text_digest)
-                if each and each.hashed and is_needed
+                if each and each.hashed and (is_needed or (baseline and baseline.keeps_text(each)))
                 else None
                 for each in (pair.old, pair.new)
             ]
@@ -66,4 +71,4 @@ class Runs:
 
 def _bodies_differ(pair: Pair) -> bool:
     _, old, new = pair
-    return bool(old and new and old.hashed and new.hashed and old.text_digest != new.text_digest)
+    return bool(old and new and are_in_one_form(old, new) and old.text_digest != new.text_digest)
