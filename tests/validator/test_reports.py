@@ -6,8 +6,8 @@ import pytest
 from support import failures, run, unruly
 
 from samebytes.suite.schemas import schema_violation
-from samebytes.targets.protocol import Reply
-from samebytes.validator.reports.excerpts import shown_outputs
+from samebytes.targets.target import Reply
+from samebytes.validator.report.excerpts import shown_outputs
 
 SOME = [
     "--only",

@@ -13,6 +13,8 @@ from strategies import any_doubles, values
 from support import SAMEBYTES, check, failures, run, unruly
 
 from samebytes.targets import protocol
+from samebytes.targets.secrets import for_display
+from samebytes.targets.target import Breakdown
 from samebytes.validator.adapter import answer_to
 
 FEW = ["--only", "structure", "--op", "canonicalize"]
@@ -160,9 +162,9 @@ def test_any_line_is_a_reply_or_a_clean_message(line, op):
         answer = protocol.read_answer(line, op)
         shown = protocol.hello_of(answer).name if op == "hello" else None
         shown = shown or protocol.reply_of(answer, op).detail
-    except protocol.Breakdown as breakdown:
+    except Breakdown as breakdown:
         shown = str(breakdown)
-    assert protocol.for_display(shown).isprintable()
+    assert for_display(shown).isprintable()
 
 
 @given(lines)

@@ -1,65 +1,58 @@
-import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import click
 
+from samebytes.cli.connection_options import TargetCommand
 from samebytes.cli.output import complain, json_option, print_json, progress
-from samebytes.cli.suite_options import only_option, skip_option, vectors_option, warn_of_idle_skips
-from samebytes.cli.target_options import TargetCommand, open_target, target_options
+from samebytes.cli.report_options import guarding_reports, report_option, write_reports
+from samebytes.cli.suite_options import (
+    only_option,
+    op_option,
+    skip_option,
+    vectors_option,
+    warn_of_idle_skips,
+)
+from samebytes.cli.target_options import Implementation, target_options
+from samebytes.reports.known_failures import read_known_failures
 from samebytes.suite.load import load_suite
-from samebytes.system.problem import Problem
-from samebytes.system.reading import label
-from samebytes.system.writing import refuse_input_as_output, same_file, write_file
 from samebytes.validator.check import Selection
 from samebytes.validator.check import check as run_check
-from samebytes.validator.known_failures import read_known_failures
-from samebytes.validator.reports.document import Report, is_report
-from samebytes.validator.reports.junit import as_junit
-from samebytes.validator.reports.markdown import as_markdown
-from samebytes.validator.reports.text import as_text
+from samebytes.validator.report.document import is_report
+from samebytes.validator.report.page import page_of
+from samebytes.validator.report.text import as_text
+from samebytes.validator.trials import Judge
 
 _SLOW_SECONDS = 10
-_FORMATS: dict[str, Callable[[Report], str]] = {
-    ".json": lambda report: json.dumps(report, indent=2) + "\n",
-    ".xml": as_junit,
-    ".md": as_markdown,
-}
 
 
 @click.command(cls=TargetCommand)
 @target_options
 @click.option("--answers", metavar="FILE", help="The target is stored answers to `requests`.")
+@op_option
 @only_option
 @skip_option
 @vectors_option
 @click.option("--strict", is_flag=True, help="Should vectors count as must.")
 @click.option("--known-failures", metavar="FILE", help="Failures to accept: one `ID [OP]` a line.")
-@click.option(
-    "--report",
-    "report_paths",
-    multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also write a report: .json, .xml (JUnit) or .md. Repeats.",
-)
+@report_option
 @click.option(
     "--jobs",
     type=click.IntRange(1, 256),
     default=1,
     metavar="N",
-    help="With --raw and a command: run N at once.  [default: 1]",
+    help="With --raw and a process for each text: run N at once.  [default: 1]",
 )
 @click.option("--verbose", is_flag=True, help="Show every failure, and each language's fix.")
 @json_option
 def check(
+    implementation: Implementation,
+    answers: str | None,
+    ops: tuple[str, ...],
     only: tuple[str, ...],
     skip: tuple[str, ...],
-    ops: tuple[str, ...],
     vectors: Path,
     strict: bool,
     known_failures: str | None,
@@ -67,60 +60,36 @@ def check(
     jobs: int,
     verbose: bool,
     as_json: bool,
-    **target_arguments: Any,
 ) -> None:
-    """Run the vectors against an implementation.
+    """Test a hash function against the spec's vectors.
+
+    A vector is an input with its right answer. Every must vector has to pass; a should vector
+    tests how strict the JSON parser is. The target is a program or a URL. An adapter is a program
+    that speaks the protocol, as those of `samebytes init` do.
 
     \b
     Examples:
-      samebytes check --reference
-      samebytes check -- node adapter.js
-      samebytes check --raw canonicalize -- jq -cS .
+      samebytes check --raw fingerprint --lines -- python hash_lines.py
       samebytes check --raw fingerprint --url http://localhost:8080/hash --pointer /hash
+      samebytes check -- node adapter.js
     """
-    for path in report_paths:
-        if path.suffix.lower() not in _FORMATS:
-            raise Problem(f"the name of a report ends in {', '.join(_FORMATS)}, not {label(path)}")
-    files = [known_failures, *map(target_arguments.get, ("answers", "envelope", "within"))]
-    for path in report_paths:
-        refuse_input_as_output(path, [*files, *target_arguments["command"]])
-        if path.suffix == ".json" and not is_report(path):
-            refuse_input_as_output(path, vectors.glob("*.json"))
-    is_filter = target_arguments["raw"] and target_arguments["command"]
-    with _removed_on_failure(report_paths):
-        if jobs > 1 and not is_filter:
-            raise click.UsageError("--jobs goes with --raw and a command.")
+    inputs = [answers, known_failures, implementation.within, *implementation.files]
+    beside_vectors = [path for path in report_paths if path.resolve().parent == vectors.resolve()]
+    groups = [path for path in beside_vectors if path.suffix == ".json" and not is_report(path)]
+    with guarding_reports(report_paths, [*inputs, *groups]):
         entries = read_known_failures(known_failures) if known_failures else []
         suite = load_suite(vectors)
         warn_of_idle_skips(suite, skip)
         selection, started = Selection(only, skip, ops, strict, entries), time.monotonic()
-        with open_target(**target_arguments) as (target, conditions), progress("check", 1) as done:
-            report = run_check(target, suite, selection, conditions, done, jobs)
-    cores = os.cpu_count() or 1
-    if is_filter and jobs == 1 < cores and time.monotonic() - started > _SLOW_SECONDS:
-        complain(f"if copies of the command can run at once, --jobs {cores} would be quicker")
-
-    # The files come first, so that a closed pipe cannot cost them, and the reverse.
+        with implementation.open(answers, jobs) as opened, progress("check", 1) as done:
+            report = run_check(Judge(*opened), suite, selection, lambda _, share: done(share))
+    if implementation.is_filter and jobs == 1 and time.monotonic() - started > _SLOW_SECONDS:
+        complain(f"--lines would be far quicker, or else --jobs {os.cpu_count()}")
     try:
-        for path in report_paths:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_file(path, _FORMATS[path.suffix.lower()](report).encode())
+        write_reports(report_paths, report, lambda: page_of(report))
     finally:
         if as_json:
             print_json(report)
         else:
             print(as_text(report, verbose), end="")
     sys.exit(0 if report["ok"] else 1)
-
-
-@contextmanager
-def _removed_on_failure(report_paths: Sequence[Path]) -> Iterator[None]:
-    """An earlier run's report would be taken for this one's."""
-    try:
-        yield
-    except BaseException:
-        for path in report_paths:
-            if path.is_file() and not (same_file(path, 1) or same_file(path, 2)):
-                with suppress(OSError):
-                    path.resolve().unlink()
-        raise

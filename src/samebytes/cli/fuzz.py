@@ -1,20 +1,22 @@
 import math
 import random
 import sys
-from typing import Any
 
 import click
 
+from samebytes.cli.connection_options import SECONDS, TargetCommand
 from samebytes.cli.output import json_option, print_json, progress
-from samebytes.cli.target_options import SECONDS, TargetCommand, open_target, target_options
-from samebytes.validator.fuzz.budget import Budget
-from samebytes.validator.reports.text import fuzz_as_text
+from samebytes.cli.suite_options import op_option
+from samebytes.cli.target_options import Implementation, target_options
+from samebytes.validator.report.text import fuzz_as_text
+from samebytes.validator.trials import Judge
 
 _DEFAULT_SECONDS = 10
 
 
 @click.command(cls=TargetCommand)
 @target_options
+@op_option
 @click.option("--seed", type=int, help="Repeat the run that printed this seed.")
 @click.option("--seconds", type=SECONDS, help="Stop after this long.  [default: 10]")
 @click.option("--count", type=click.IntRange(1, 10**12), metavar="N", help="Stop after N inputs.")
@@ -27,6 +29,7 @@ _DEFAULT_SECONDS = 10
 @click.option("--strict", is_flag=True, help="Also try input that only should clauses cover.")
 @json_option
 def fuzz(
+    implementation: Implementation,
     ops: tuple[str, ...],
     seed: int | None,
     seconds: float | None,
@@ -34,29 +37,27 @@ def fuzz(
     numbers: int | None,
     strict: bool,
     as_json: bool,
-    **target_arguments: Any,
 ) -> None:
-    """Look for further disagreements with the reference.
+    """Test a hash function on random inputs.
 
-    Each one is shrunk, diagnosed, and printed as a vector.
+    Each input on which it differs from the reference is shrunk, given a cause, and printed as a
+    vector. The targets are those of `check`.
 
     \b
     Examples:
-      samebytes fuzz -- node adapter.js
+      samebytes fuzz --raw fingerprint --lines -- python hash_lines.py
       samebytes fuzz --numbers 1000000 --seed 1 -- node adapter.js
     """
-    from samebytes.validator.fuzz.run import (
-        fuzz as run_fuzz,
-    )  # the catalogue would slow down --help
+    from samebytes.validator.fuzz import run as fuzzer  # the catalogue would slow down --help
 
     if count and numbers:
         raise click.UsageError("Give --count or --numbers, not both.")
     inputs = count or numbers
     seconds = seconds or (math.inf if inputs else _DEFAULT_SECONDS)
     seed = random.randrange(10**6) if seed is None else seed
-    with open_target(**target_arguments) as (target, conditions), progress("fuzz", total=1) as done:
-        budget = Budget(seconds, inputs or math.inf, done)
-        run = run_fuzz(target, conditions, ops, strict, seed, bool(numbers), budget)
+    plan = fuzzer.Plan(ops, strict, seed, bool(numbers), seconds, inputs or math.inf)
+    with implementation.open() as opened, progress("fuzz", total=1) as done:
+        run = fuzzer.fuzz(Judge(*opened), plan, done)
     if as_json:
         print_json(run)
     else:

@@ -6,8 +6,8 @@ import click
 
 from samebytes.cli.output import json_option
 from samebytes.system.writing import write_file
-from samebytes.validator.reports.document import is_report, read_report
-from samebytes.validator.reports.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
+from samebytes.validator.report.document import is_report, read_report
+from samebytes.validator.report.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
 
 _FORMATS: dict[str, Callable[[Matrix], str]] = {
     "text": as_text,

@@ -3,8 +3,13 @@ from pathlib import Path
 
 import click
 
-from samebytes.cli.suite_options import only_option, skip_option, vectors_option, warn_of_idle_skips
-from samebytes.cli.target_options import op_option
+from samebytes.cli.suite_options import (
+    only_option,
+    op_option,
+    skip_option,
+    vectors_option,
+    warn_of_idle_skips,
+)
 from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import selected

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import complain
+from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.load import Suite
 from samebytes.suite.resources import VECTORS
 from samebytes.suite.select import unmatched
@@ -14,6 +15,14 @@ only_option = click.option(
 )
 skip_option = click.option(
     "--skip", multiple=True, metavar="GLOB", help="Not ids or groups that match. Repeats."
+)
+op_option = click.option(
+    "--op",
+    "ops",
+    multiple=True,
+    type=click.Choice(list(OPERATIONS)),
+    metavar="OP",
+    help=f"Only this operation, which must be offered: {', '.join(OPERATIONS)}. Repeats.",
 )
 vectors_option = click.option(
     "--vectors",

@@ -9,8 +9,8 @@ from samebytes.reference.operations import Input
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label, read_bytes
 from samebytes.targets import protocol
-from samebytes.targets.protocol import Breakdown, Reply
-from samebytes.targets.target import Target
+from samebytes.targets.secrets import for_display
+from samebytes.targets.target import Breakdown, Reply, Target
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def answers_target(path: str) -> Iterator[Target]:
                 answer = protocol.read_answer(line)
                 answers[answer["id"]].append(answer)
             except Breakdown as breakdown:
-                shown = protocol.for_display(str(breakdown), width=160)
+                shown = for_display(str(breakdown), width=160)
                 strays.append(f"{label(path)}:{number}: {shown}")
 
     def only_answer(name: str) -> dict[str, Any]:
@@ -44,4 +44,4 @@ def answers_target(path: str) -> Iterator[Target]:
         hello = protocol.hello_of(only_answer("hello"))
     except Breakdown as breakdown:
         raise Problem(f"{label(path)} has no usable answer to hello: {breakdown}") from None
-    yield Target(hello, ask, stray_lines=tuple(strays))
+    yield Target(hello, ask, "answers", stray_lines=tuple(strays))

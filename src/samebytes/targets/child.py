@@ -3,44 +3,22 @@
 Each pipe has a thread, because Windows cannot wait on pipes in any other way.
 """
 
-import os
-import re
 import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import pairwise
-from pathlib import PurePath
 from queue import SimpleQueue
 from threading import Condition, Thread
-from typing import IO
+from typing import IO, Self
 
 from samebytes.system import processes
-from samebytes.targets.protocol import MAX_ANSWER_BYTES, TOO_LONG, Breakdown, hidden
+from samebytes.targets.secrets import hidden, secrets_in
+from samebytes.targets.target import MAX_ANSWER_BYTES, TOO_LONG, Breakdown
 
 _STDERR_KEPT = 2**16
 _STDERR_SHOWN = 500
 _POLL_SECONDS = 0.05
 _LAST_WORDS_SECONDS = 0.5
-_NAMES_A_SECRET = re.compile("key|token|secret|pass|auth|credential|^-H$|header", re.IGNORECASE)
-_SHORTEST_SECRET = 6
-
-
-def name_of(command: Sequence[str]) -> str:
-    """The program and its script, for a report. Any other word may be a secret."""
-    words = [word for word in command if "=" not in word]
-    if command[0] == "env" and words[1:] and not words[1].startswith("-"):
-        del words[0]
-    scripts = [word for word in words[1:2] if os.path.exists(word)]  # noqa: PTH110 - never raises
-    return " ".join(PurePath(word).name or word for word in words[:1] + scripts)
-
-
-def secrets_in(command: Sequence[str]) -> tuple[str, ...]:
-    """The values in `TOKEN=...`, `--api-key ...` and the like, which a program may echo."""
-    named = [word.partition("=")[::2] for word in command]
-    named += [(option, value) for option, value in pairwise(command) if option.startswith("-")]
-    values = {value for name, value in named if _NAMES_A_SECRET.search(name)}
-    return tuple(sorted((v for v in values if len(v) >= _SHORTEST_SECRET), key=len, reverse=True))
 
 
 class Child:
@@ -58,11 +36,22 @@ class Child:
         _thread(self._feed, self._process.stdin)
         _thread(self._collect, self._process.stdout)
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
     def send(self, data: bytes) -> None:
         self._unsent.put(data)
 
     def end_input(self) -> None:
         self._unsent.put(None)
+
+    def has_lines(self, lines: int, seconds: float) -> bool:
+        with suppress(Breakdown):
+            self._wait(lambda: self._line_ends >= lines, seconds)
+        return self._line_ends >= lines
 
     def read_line(self, seconds: float) -> bytes:
         """The next line, which at the end of the output may lack its line end."""
@@ -99,11 +88,11 @@ class Child:
         if self._process.poll() is not None:
             self._stderr_reader.join(_LAST_WORDS_SECONDS)
         text = hidden(self._stderr.decode(errors="backslashreplace"), self._secrets)
-        text = text[-_STDERR_SHOWN:].strip()
-        return f"; its standard error ends: {' '.join(text.split())}" if text else ""
+        # Without Python's heading, which would make the crash look like ours.
+        words = text.rpartition("Traceback (most recent call last):")[2][-_STDERR_SHOWN:].split()
+        return f"; its standard error ends: {' '.join(words)}" if words else ""
 
     def kill(self) -> None:
-        """End the child and whatever it started."""
         processes.end(self._process)
         self.end_input()
 

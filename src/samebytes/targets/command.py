@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from threading import Lock
 
@@ -9,10 +10,19 @@ from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.system.problem import Problem
 from samebytes.targets import protocol
-from samebytes.targets.child import Child, name_of, secrets_in
+from samebytes.targets.child import Child
 from samebytes.targets.languages import language_of
-from samebytes.targets.protocol import Breakdown, Hello, Reply
-from samebytes.targets.target import GaveUp, Target, Timeouts, raw_reply
+from samebytes.targets.secrets import name_of, secrets_in
+from samebytes.targets.target import (
+    Breakdown,
+    GaveUp,
+    Hello,
+    Reply,
+    Target,
+    Timeouts,
+    quoted,
+    raw_reply,
+)
 from samebytes.targets.templates import filled
 
 # -P, so that a folder of the user's called samebytes is not taken for the package.
@@ -39,7 +49,7 @@ def adapter_target(command: Sequence[str], timeouts: Timeouts) -> Iterator[Targe
             broken, child = child, None
             raise _post_mortem(broken, breakdown) from None
 
-    def restart() -> None:
+    def stop() -> None:
         nonlocal child
         if child is not None:
             child.kill()
@@ -47,23 +57,22 @@ def adapter_target(command: Sequence[str], timeouts: Timeouts) -> Iterator[Targe
 
     child, hello = _greeted(command, timeouts.startup)
     try:
-        yield Target(
-            hello, ask, secrets_in(command), restart=restart, language=language_of(command)
-        )
+        yield Target(hello, ask, "adapter", secrets_in(command), language_of(command), stop)
         if child is not None:
             child.end_input()
             child.status(_GOODBYE_SECONDS)
     finally:
-        if child is not None:
-            child.kill()
+        stop()
 
 
 @contextmanager
 def filter_target(
-    op: str, command: Sequence[str], envelope: bytes | None, timeouts: Timeouts
+    op: str, command: Sequence[str], envelope: bytes | None, timeouts: Timeouts, jobs: int = 1
 ) -> Iterator[Target]:
-    running: set[Child] = set()  # with several jobs, an interrupt does not reach their threads
+    """A process for each input, and `jobs` of them at once."""
+    running: set[Child] = set()  # an interrupt does not reach the jobs' threads
     turn, is_over = Lock(), False
+    pool = ThreadPoolExecutor(jobs)
 
     def ask(_name: str, _op: str, given: Input) -> Reply:
         assert isinstance(given, bytes)
@@ -72,36 +81,46 @@ def filter_target(
                 raise GaveUp("the run is over")
             running.add(child := Child(command))
         try:
-            child.send(filled(envelope, given))
-            child.end_input()
-            output = child.read_all(timeouts.answer)
-            status = child.status(timeouts.answer)
-            if status is None:
-                raise Breakdown("timeout", f"it did not exit in {timeouts.answer:g} s")
-            if status == 0:
-                return raw_reply(op, output)
-            if 1 <= status <= 125:
-                return Reply(REFUSED, detail=child.how_it_ended() + child.stderr())
-            raise Breakdown("crash", child.how_it_ended() + child.stderr())
+            return _filtered(child, op, filled(envelope, given), timeouts.answer)
         finally:
             child.kill()
             running.discard(child)
+
+    def attempt(given: Input) -> Reply | Breakdown:
+        try:
+            return ask("", op, given)
+        except Breakdown as breakdown:
+            return breakdown
 
     try:
         yield Target(
             Hello(name_of(command), None, (op,)),
             ask,
+            "filter",
             secrets_in(command),
-            restart=lambda: None,
-            is_raw=True,
-            refuses_by_status=True,
-            language=language_of(command),
+            language_of(command),
+            ask_many=(lambda inputs: pool.map(attempt, inputs)) if jobs > 1 else None,
         )
     finally:
         with turn:
             is_over = True
         for child in list(running):
             child.kill()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _filtered(child: Child, op: str, text: bytes, seconds: float) -> Reply:
+    child.send(text)
+    child.end_input()
+    output = child.read_all(seconds)
+    status = child.status(seconds)
+    if status is None:
+        raise Breakdown("timeout", f"it did not exit in {seconds:g} s")
+    if status == 0:
+        return raw_reply(op, output)
+    if 1 <= status <= 125:
+        return Reply(REFUSED, detail=child.how_it_ended() + child.stderr())
+    raise Breakdown("crash", child.how_it_ended() + child.stderr())
 
 
 def _greeted(command: Sequence[str], seconds: float) -> tuple[Child, Hello]:
@@ -123,7 +142,7 @@ def _exchange(child: Child, request: bytes, seconds: float) -> bytes:
     line = child.read_line(seconds)
     if line.endswith(b"\n"):
         return line
-    partial = f" after a line with no line end: {protocol.quoted(line)}" if line else ""
+    partial = f" after a line with no line end: {quoted(line)}" if line else ""
     raise Breakdown("crash", child.how_it_ended() + partial)
 
 

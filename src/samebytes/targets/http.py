@@ -1,6 +1,5 @@
 """Targets that are HTTP services: an adapter behind a URL, or a bare endpoint."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,8 +16,18 @@ from samebytes.reference.parse import parse
 from samebytes.system.printable import count
 from samebytes.system.problem import Problem
 from samebytes.targets import protocol
-from samebytes.targets.protocol import Breakdown, Hello, Reply, quoted
-from samebytes.targets.target import Target, Timeouts, raw_reply
+from samebytes.targets.secrets import for_display, hidden, spellings
+from samebytes.targets.target import (
+    MAX_ANSWER_BYTES,
+    TOO_LONG,
+    Breakdown,
+    Hello,
+    Reply,
+    Target,
+    Timeouts,
+    quoted,
+    raw_reply,
+)
 from samebytes.targets.templates import filled
 from samebytes.values.pointers import resolve
 
@@ -62,10 +71,10 @@ def adapter_service(url: str, headers: Sequence[str], timeouts: Timeouts) -> Ite
             body = _success(post(protocol.HELLO, timeouts.startup))
             hello = protocol.hello_of(protocol.read_answer(body, "hello"))
         except Breakdown as breakdown:
-            cause = protocol.for_display(str(breakdown), secrets)
+            cause = for_display(str(breakdown), secrets)
             advice = "a service with no adapter needs --raw"
             raise Problem(f"{shown_url} did not answer hello ({advice}): {cause}") from None
-        yield Target(hello, ask, secrets, restart=_go_on)
+        yield Target(hello, ask, "adapter", secrets)
 
 
 @contextmanager
@@ -87,16 +96,12 @@ def bare_service(
             if response.status in _NOT_REACHED:
                 _success(response)
         except Breakdown as breakdown:
-            raise Problem(f"{shown_url}: {protocol.for_display(str(breakdown), secrets)}") from None
-        yield Target(Hello(shown_url, None, (op,)), ask, secrets, restart=_go_on, is_raw=True)
+            raise Problem(f"{shown_url}: {for_display(str(breakdown), secrets)}") from None
+        yield Target(Hello(shown_url, None, (op,)), ask, "endpoint", secrets)
 
 
 def _refusal(response: _Response) -> Reply:
     return Reply(REFUSED, detail=f"HTTP {response.status}: {quoted(response.body)}")
-
-
-def _go_on() -> None:
-    """A service cannot be restarted, but it can be asked again."""
 
 
 def _bare_reply(op: str, response: _Response, wrapping: Wrapping) -> Reply:
@@ -136,7 +141,7 @@ def _connection(url: str, lines: Sequence[str]) -> Iterator[tuple[_Post, str, tu
     headers.update(given)
     tokens = _TOKEN.findall(address.path)
     shown_url = str(address.copy_with(userinfo=b"", query=None, fragment=None))
-    shown_url = protocol.hidden(shown_url, tokens)
+    shown_url = hidden(shown_url, tokens)
     private = [*(value for _, value in given), address.password, *address.params.values(), *tokens]
 
     with httpx2.Client(headers=headers, follow_redirects=False) as client:
@@ -155,7 +160,7 @@ def _connection(url: str, lines: Sequence[str]) -> Iterator[tuple[_Post, str, tu
                 raise response
             return response
 
-        yield post, shown_url, _spellings(private)
+        yield post, shown_url, spellings(private)
 
 
 def _post(
@@ -166,8 +171,8 @@ def _post(
         with client.stream("POST", url, content=body, timeout=seconds + 1) as response:
             for chunk in response.iter_bytes():
                 received += chunk
-                if len(received) > protocol.MAX_ANSWER_BYTES:
-                    return Breakdown("error", protocol.TOO_LONG)
+                if len(received) > MAX_ANSWER_BYTES:
+                    return Breakdown("error", TOO_LONG)
     except httpx2.ConnectError as error:
         return Breakdown("error", f"cannot connect: {error}")
     except Exception as error:  # this thread has nowhere else to report
@@ -180,15 +185,6 @@ def _header(line: str) -> tuple[str, str]:
     if found is None:
         raise Problem("--header takes 'Name: value', on one line of ASCII")
     return found[1], found[2]
-
-
-def _spellings(values: list[str]) -> tuple[str, ...]:
-    """How a service might echo these: whole, the part after `Bearer`, or escaped in JSON."""
-    parts = {part for value in values for part in (value, value.rpartition(" ")[2])}
-    escaped = {json.dumps(part)[1:-1] for part in parts}
-    spellings = parts | escaped | {part.replace("/", "\\/") for part in escaped}
-    # Anything shorter turns up in every hash by chance.
-    return tuple(sorted((text for text in spellings if len(text) > 3), key=len, reverse=True))
 
 
 def _success(response: _Response) -> bytes:

@@ -2,9 +2,8 @@
 
 import base64
 import json
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from samebytes.reference.canonical import canonicalize
 from samebytes.reference.errors import InputError
@@ -12,35 +11,9 @@ from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.reference.parse import parse
 from samebytes.suite.schemas import schema_violation
-from samebytes.system.printable import clip, visible
+from samebytes.targets.target import Breakdown, Hello, Reply, quoted
 
 HELLO = b'{"id":"hello","op":"hello","protocol":1}\n'
-MAX_ANSWER_BYTES = 16 * 2**20
-TOO_LONG = f"the answer is longer than {MAX_ANSWER_BYTES // 2**20} MiB"
-
-Failure = Literal["error", "crash", "timeout"]
-
-
-class Reply(NamedTuple):
-    """What came of one request: an outcome (a result, or REFUSED), or else a failure."""
-
-    outcome: Any = None
-    failure: Failure | None = None
-    detail: str = ""
-
-
-class Breakdown(Exception):
-    """The implementation did not answer a request."""
-
-    def __init__(self, failure: Failure, detail: str) -> None:
-        super().__init__(detail)
-        self.failure = failure
-
-
-class Hello(NamedTuple):
-    name: str
-    version: str | None
-    ops: tuple[str, ...]
 
 
 def request_id(vector_id: str, op: str) -> str:
@@ -53,22 +26,6 @@ def request_line(name: str, op: str, given: Input) -> bytes:
         parts = (json.dumps(name).encode(), op.encode(), base64.b64encode(given))
         return b'{"id":%s,"op":"%s","json_base64":"%s"}\n' % parts
     return json.dumps({"id": name, "op": op, **given}, separators=(",", ":")).encode() + b"\n"
-
-
-def quoted(data: bytes) -> str:
-    """The start of what an implementation wrote. It is not safe to show before `for_display`."""
-    return data[:4096].decode(errors="backslashreplace").strip()
-
-
-def hidden(text: str, secrets: Iterable[str]) -> str:
-    for secret in secrets:
-        text = text.replace(secret, "[hidden]")
-    return text
-
-
-def for_display(text: str, secrets: Iterable[str] = (), width: int = 700) -> str:
-    # Secrets go first, or the cut could leave the start of one.
-    return clip(visible(hidden(text, secrets)[: width + 1]), width)
 
 
 def read_answer(line: bytes, name: str | None = None) -> dict[str, Any]:

@@ -1,15 +1,40 @@
-"""What every target has in common, and when to give up on one."""
+"""What every target has in common."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 from samebytes.reference.operations import Input
-from samebytes.system.problem import Problem
-from samebytes.targets.protocol import Breakdown, Hello, Reply
 
-# Takes a request's id, the operation and its input.
-Ask = Callable[[str, str, Input], Reply]
+MAX_ANSWER_BYTES = 16 * 2**20
+TOO_LONG = f"the answer is longer than {MAX_ANSWER_BYTES // 2**20} MiB"
+
+Failure = Literal["error", "crash", "timeout"]
+
+
+class Reply(NamedTuple):
+    """What came of one request: an outcome (a result, or REFUSED), or else a failure."""
+
+    outcome: Any = None
+    failure: Failure | None = None
+    detail: str = ""
+
+
+class Breakdown(Exception):
+    """The target did not answer a request."""
+
+    def __init__(self, failure: Failure, detail: str) -> None:
+        super().__init__(detail)
+        self.failure = failure
+
+
+class GaveUp(Exception):
+    """The target is not worth asking again."""
+
+
+class Hello(NamedTuple):
+    name: str
+    version: str | None
+    ops: tuple[str, ...]
 
 
 class Timeouts(NamedTuple):
@@ -19,74 +44,23 @@ class Timeouts(NamedTuple):
 
 class Target(NamedTuple):
     hello: Hello
-    ask: Ask  # may raise Breakdown
+    # Takes a request's id, the operation and its input. May raise Breakdown.
+    ask: Callable[[str, str, Input], Reply]
+    kind: Literal["adapter", "filter", "lines", "endpoint", "answers"] = "adapter"
     secrets: tuple[str, ...] = ()  # must not reach a report, even if the target echoes them
-    stray_lines: tuple[str, ...] = ()  # in stored answers, each line that is not one
-    # Forgets what the target has been asked, if that can be done. None for stored answers.
-    restart: Callable[[], None] | None = None
-    is_raw: bool = False
-    refuses_by_status: bool = False
     language: str | None = None
+    restart: Callable[[], None] = lambda: None  # forgets what was asked, where that can be done
+    # For a target that is quicker with many inputs at a time.
+    ask_many: Callable[[Sequence[Input]], Iterator[Reply | Breakdown]] | None = None
+    stray_lines: tuple[str, ...] = ()  # in stored answers, each line that is not one
 
     @property
     def is_live(self) -> bool:
-        return self.restart is not None
+        return self.kind != "answers"
 
-
-class GaveUp(Exception):
-    """The target is not worth asking again."""
-
-
-NOT_ASKED = "not asked: the run had given up"
-_STREAK = 2
-_MOST = {"timeout": 10, "crash": 300, "error": 300}
-_EASIEST: dict[str, Input] = {
-    "canonicalize": b"{}",
-    "fingerprint": b"{}",
-    "chain": {"fragments": [], "tool_serial": None},
-    "invalidation": {"current": [], "previous": None},
-    "divergence": {"current": [], "previous": None},
-}
-
-
-def chosen_ops(target: Target, wanted: Sequence[str]) -> tuple[str, ...]:
-    offered = target.hello.ops
-    if missing := [op for op in wanted if op not in offered]:
-        raise Problem(f"{', '.join(missing)} is not offered; the target has {', '.join(offered)}")
-    return tuple(op for op in offered if op in wanted or not wanted)
-
-
-def patiently(target: Target) -> Ask:
-    """`target.ask`, with a breakdown as a reply. Raises GaveUp once the target is beyond hope.
-
-    A streak of breakdowns proves nothing, since many adapters crash on each refusal vector and
-    are otherwise sound. So after a streak, the easiest possible request decides.
-    """
-    totals: Counter[str] = Counter()
-    streak = 0
-
-    def ask(name: str, op: str, given: Input) -> Reply:
-        nonlocal streak
-        for failure, total in list(totals.items()):  # other jobs may be adding to it
-            if total >= _MOST[failure]:
-                raise GaveUp(f"{total} requests ended in {failure}")
-        if streak >= _STREAK:
-            easy_op = target.hello.ops[0]
-            try:
-                target.ask("still-there", easy_op, _EASIEST[easy_op])
-            except Breakdown as breakdown:
-                raise GaveUp(f"it fails even the easiest request: {breakdown}") from None
-            streak = 0
-        try:
-            reply = target.ask(name, op, given)
-        except Breakdown as breakdown:
-            streak += 1
-            totals[breakdown.failure] += 1
-            return Reply(failure=breakdown.failure, detail=str(breakdown))
-        streak = 0
-        return reply
-
-    return ask
+    @property
+    def is_raw(self) -> bool:
+        return self.kind in ("filter", "lines", "endpoint")
 
 
 def raw_reply(op: str, output: bytes) -> Reply:
@@ -94,3 +68,8 @@ def raw_reply(op: str, output: bytes) -> Reply:
     if output.endswith(b"\n"):
         output = output[:-1].removesuffix(b"\r")
     return Reply(output if op == "canonicalize" else output.decode(errors="backslashreplace"))
+
+
+def quoted(data: bytes) -> str:
+    """The start of what a target wrote. It is not safe to show before `for_display`."""
+    return data[:4096].decode(errors="backslashreplace").strip()

@@ -13,8 +13,8 @@ from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import cases_of
 from samebytes.validator.conditions import Conditions
+from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.fuzz.inputs import inputs_for
-from samebytes.validator.inquiry import Inquiry
 from samebytes.validator.trials import Trial, key_of
 
 Causes = dict[object, tuple[str, ...]]  # by a trial's key
@@ -56,28 +56,28 @@ def reproduces(theory: Names, trial: Trial) -> bool:
 
 def borne_out(
     trials: Sequence[Trial],
-    inquiry: Inquiry,
+    follow_ups: FollowUps,
     conditions: Conditions,
     suspects: Collection[str] = (),
 ) -> Causes:
     """Diagnose, test each fault on inputs that it would alter, and think again if one fails."""
-    evidence = [*trials, *_sorting_out(trials, inquiry, conditions)]
+    evidence = [*trials, *_sorting_out(trials, follow_ups, conditions)]
     refuted: set[str] = set()
     for _ in range(_ROUNDS):
         causes = diagnosed(evidence, suspects)
         theory, before = theory_of(causes), len(refuted)
-        for name in sorted(theory - refuted) if inquiry.is_live else ():
+        for name in sorted(theory - refuted) if follow_ups.is_live else ():
             support = [t for t in evidence if name in causes.get(t.key, ())]
             inputs = {trial.key[1] for trial in support}
             if len(inputs) < _AMPLE_SUPPORT:
                 asked = {trial.key for trial in evidence}
                 telling = _telling(name, theory, support[-1], asked, conditions)
-                further = [t for given in telling if (t := inquiry.ask(support[-1].op, given))]
+                further = [t for given in telling if (t := follow_ups.ask(support[-1].op, given))]
                 evidence += further
                 misses = sum(not reproduces(theory, trial) for trial in further)
                 # One miss may be another fault's doing, unless one answer is all the support.
                 is_missed = 3 * misses > len(further) and (misses > 1 or len(inputs) == 1)
-                if is_missed or _outlives(theory, support, inquiry):
+                if is_missed or _outlives(theory, support, follow_ups):
                     refuted.add(name)
         # Another diagnosis is worth its time only if the new answers are much of the evidence.
         if len(refuted) == before or len(evidence) < 1.5 * len(trials):
@@ -85,7 +85,7 @@ def borne_out(
     return {key: names for key, names in causes.items() if refuted.isdisjoint(names)}
 
 
-def _outlives(theory: Names, support: Sequence[Trial], inquiry: Inquiry) -> bool:
+def _outlives(theory: Names, support: Sequence[Trial], follow_ups: FollowUps) -> bool:
     """Whether the failure survives shrinking to where the faults do not account for it.
 
     A broader mistake looks just like a narrow fault on the input that was made for that fault.
@@ -93,13 +93,15 @@ def _outlives(theory: Names, support: Sequence[Trial], inquiry: Inquiry) -> bool
     valid = [t for t in support if t.expected is not REFUSED and t.size <= _LONGEST_SHRUNK]
     if not valid or len({trial.key[1] for trial in support}) > _FEW:
         return False
-    return not reproduces(theory, inquiry.shrunk(min(valid, key=lambda trial: trial.size)))
+    return not reproduces(theory, follow_ups.shrunk(min(valid, key=lambda trial: trial.size)))
 
 
-def _sorting_out(trials: Sequence[Trial], inquiry: Inquiry, conditions: Conditions) -> list[Trial]:
+def _sorting_out(
+    trials: Sequence[Trial], follow_ups: FollowUps, conditions: Conditions
+) -> list[Trial]:
     """A few wrong answers may fit several faults, so ask what would tell those apart."""
     wrong = [trial for trial in trials if trial.failed and trial.size <= _LONGEST_QUESTION]
-    if not inquiry.is_live or len({trial.key[1] for trial in wrong}) > _FEW:
+    if not follow_ups.is_live or len({trial.key[1] for trial in wrong}) > _FEW:
         return []
     asked, further = {trial.key for trial in trials}, []
     for trial in {trial.key[1]: trial for trial in wrong}.values():
@@ -107,7 +109,7 @@ def _sorting_out(trials: Sequence[Trial], inquiry: Inquiry, conditions: Conditio
         for name in islice(fitting, _FEW):
             for given in _telling(name, frozenset([name]), trial, asked, conditions):
                 asked.add(key_of(trial.op, given))
-                further.append(inquiry.ask(trial.op, given))
+                further.append(follow_ups.ask(trial.op, given))
     return [trial for trial in further if trial]
 
 

@@ -1,23 +1,21 @@
 """One run of the vectors and the size probes against a target."""
 
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
-from samebytes.reference.operations import OPERATIONS
+from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
+from samebytes.reports.known_failures import Entry, Name, stale_entries
 from samebytes.suite.load import Suite, load_suite
+from samebytes.suite.probes import PROBE_IDS, probes
 from samebytes.suite.select import Case, cases_of, selected, selected_probes
-from samebytes.system.printable import visible
 from samebytes.system.problem import Problem
-from samebytes.targets.protocol import Reply, for_display, request_id
-from samebytes.targets.target import NOT_ASKED, GaveUp, Target, chosen_ops
-from samebytes.validator.conditions import Conditions
-from samebytes.validator.known_failures import Entry, stale_entries
-from samebytes.validator.reports.document import Report, Result, findings_of, result_of, target_of
-from samebytes.validator.size_probes import probe_trials
-from samebytes.validator.trials import Examiner, Trial
+from samebytes.targets.protocol import request_id
+from samebytes.targets.secrets import for_display
+from samebytes.validator.report.document import Judged, Report, findings_of, result_of, target_of
+from samebytes.validator.trials import NOT_ASKED, Judge, Question, Trial
 from samebytes.validator.verdicts import FAILS_A_PROBE, PASS
 
 
@@ -29,89 +27,141 @@ class Selection:
     strict: bool = False
     known_failures: Sequence[Entry] = ()
 
-    def binds(self, case: Case) -> bool:
-        return self.strict or case.vector["level"] == "must"
-
 
 def check(
-    target: Target,
-    suite: Suite,
-    selection: Selection,
-    conditions: Conditions,
-    done: Callable[[float], None],
-    jobs: int = 1,
+    judge: Judge, suite: Suite, selection: Selection, on_trial: Callable[[Trial, float], None]
 ) -> Report:
-    ops = chosen_ops(target, selection.ops)
+    """`on_trial` takes each vector's trial, and the share that is done."""
+    target, conditions = judge.target, judge.conditions
+    ops = judge.chosen_ops(selection.ops)
     offered = cases_of(suite, ops)
     chosen = selected(suite, ops, selection.only, selection.skip, or_probes=target.is_live)
-    cases = [case for case in chosen if conditions.can_stand(case.input)]
+    cases = [case for case in chosen if conditions.can_ask(case.input)]
     if chosen and not cases:
-        raise Problem("none of the selected vectors can stand inside that request")
+        raise Problem("none of the selected vectors can stand inside that request or on a line")
 
-    examiner, started = Examiner(target, conditions), time.monotonic()
-    trials, gave_up = _ask_all(examiner, cases, done, jobs)
+    started = time.monotonic()
+    vectors = _ask_vectors(judge, cases, on_trial)
     seconds = time.monotonic() - started
     wanted = selected_probes(suite, selection.only, selection.skip, len(chosen) == len(offered))
-    probed = list(probe_trials(examiner, ops, wanted if target.is_live and not gave_up else ()))
-    if not (trials or probed):
+    probed = list(_ask_probes(judge, ops, wanted)) if wanted and target.is_live else []
+    if not (vectors or probed):
         raise Problem(f"no vector of {', '.join(ops)} is selected")
 
-    results = [result_of(c.vector, t, target.secrets) for c, t in zip(cases, trials, strict=True)]
-    probe_results = [result for _, result in probed]
-    wrong_probes = [pair for pair in probed if pair[0].verdict in FAILS_A_PROBE]
-    failures = [pair for pair in zip(trials, results, strict=True) if pair[0].failed]
-    failures += wrong_probes
-    _excuse(failures, selection.known_failures, examiner)
-    too_large = [trial for trial, _ in wrong_probes]
-    findings = findings_of(examiner, trials, too_large, failures, seconds=seconds / 2)
+    failed_probes = [each for each in probed if each.trial.verdict in FAILS_A_PROBE]
+    failures = [each for each in vectors if each.trial.failed] + failed_probes
+    _mark_known(failures, selection.known_failures, judge)
+    trials, too_large = [each.trial for each in vectors], [each.trial for each in failed_probes]
+    findings = findings_of(judge, trials, too_large, failures, seconds=seconds / 2)
 
-    passed = {(r["id"], r["op"]): r["verdict"] == PASS for r in results + probe_results}
-    stale = [visible(line) for line in stale_entries(selection.known_failures, suite, passed)]
-    problems = [*stale, *target.stray_lines]
-    if gave_up:
-        problems.append(for_display(f"Gave up on the implementation: {gave_up}", target.secrets))
-    unexcused = [
-        r for _, r in failures if (selection.strict or r["level"] == "must") and not r["known"]
+    passed: dict[Name, bool] = {(r["id"], r["op"]): not t.failed for t, r in vectors + probed}
+    problems = [*_stale(selection.known_failures, suite, passed), *target.stray_lines]
+    problems += judge.problems
+    has_new_failure = any(
+        (selection.strict or result["level"] == "must") and not result["known"]
+        for _, result in failures
+    )
+    if not (has_new_failure or problems):
+        problems = _why_nothing_is_shown(judge, vectors + probed)
+    binding = [
+        case
+        for case in offered
+        if case.vector["level"] == "must" or (selection.strict and conditions.can_ask(case.input))
     ]
-    if not (unexcused or problems):
-        every = [*zip(trials, results, strict=True), *probed]
-        problems = _why_nothing_is_shown(examiner, every)
     conforms = (
         suite.unverified is None
-        and not (wrong_probes or conditions.qualifications())
+        and not (failed_probes or conditions.qualifications() or judge.problems)
         and {case.op for case in cases} == set(ops)
-        and all(passed.get((c.vector["id"], c.op)) for c in offered if selection.binds(c))
+        and all(passed.get((case.vector["id"], case.op)) for case in binding)
     )
     return {
         "format": 1,
         "suite": {"version": suite.version, "digest": suite.digest, "unverified": suite.unverified},
-        **target_of(target, conditions),
+        **target_of(judge),
         "ops": list(ops),
         "not_offered": [op for op in OPERATIONS if op not in target.hello.ops],
         "strict": selection.strict,
         "skipped": len(offered) - len(chosen),
         "cannot_stand": len(chosen) - len(cases),
-        "ok": not unexcused and not problems,
+        "ok": not has_new_failure and not problems,
         "conforms": conforms,
         "problems": problems,
         **findings,
-        "probes": probe_results,
-        "results": results,
+        "probes": [each.result for each in probed],
+        "results": [each.result for each in vectors],
     }
 
 
-def _why_nothing_is_shown(examiner: Examiner, judged: list[tuple[Trial, Result]]) -> list[str]:
+def _question(case: Case) -> Question:
+    return Question(request_id(case.vector["id"], case.op), case.op, case.input, case.expected)
+
+
+def _ask_vectors(
+    judge: Judge, cases: list[Case], on_trial: Callable[[Trial, float], None]
+) -> list[Judged]:
+    questions = list(map(_question, cases))
+    in_turn = questions
+    if judge.conditions.by_lines:
+        in_turn = sorted(questions, key=lambda question: _upsets_line_readers(question.input))
+    trials: dict[str, Trial] = {}
+    for question, trial in zip(in_turn, judge.ask_all(in_turn), strict=False):
+        trials[question.id] = trial
+        on_trial(trial, len(trials) / len(cases))
+    every = (trials.get(question.id) or judge.judged(question, NOT_ASKED) for question in questions)
+    return [
+        Judged(trial, result_of(case.vector, trial, judge.target.secrets))
+        for case, trial in zip(cases, every, strict=True)
+    ]
+
+
+def _upsets_line_readers(text: Input) -> bool:
+    assert isinstance(text, bytes)
+    return not text.strip() or text.decode(errors="ignore").encode() != text
+
+
+def _ask_probes(judge: Judge, ops: Collection[str], wanted: Collection[str]) -> Iterator[Judged]:
+    too_slow: set[str] = set()
+    for probe in probes(ops):
+        if probe.id not in wanted or probe.op in too_slow:
+            continue
+        question = Question(request_id(probe.id, probe.op), probe.op, probe.input, probe.expected)
+        for trial in judge.ask_all([question]):
+            if trial.verdict == "timeout":  # a larger one would only take longer
+                too_slow.add(probe.op)
+            note = f"Input of {probe.size:,} bytes, as spec/probes.md builds it."
+            vector = {"id": probe.id, "level": "must", "note": note, "clauses": []}
+            result = result_of(vector, trial, judge.target.secrets)
+            yield Judged(trial, result | {"bytes": probe.size})
+
+
+def _mark_known(failures: Sequence[Judged], entries: Sequence[Entry], judge: Judge) -> None:
+    seen: set[str] = set()
+    for trial, result in failures:
+        result["faults"] = list(judge.accepted_faults(trial, seen))
+        seen.update(result["faults"])
+        listed = any(entry.covers(result["id"], trial.op) for entry in entries)
+        result["known"] = listed or bool(result["faults"])
+
+
+def _stale(entries: Sequence[Entry], suite: Suite, passed: dict[Name, bool]) -> Iterator[str]:
+    existing = [(case.vector["id"], case.op) for case in cases_of(suite, OPERATIONS)]
+    # A file that was right when a vector was withdrawn must go on working.
+    existing += product([*PROBE_IDS, *suite.withdrawn], OPERATIONS)
+    return stale_entries(entries, existing, passed)
+
+
+def _why_nothing_is_shown(judge: Judge, judged: list[Judged]) -> list[str]:
     """A run in which no must vector fails may still prove nothing."""
-    if all(trial.failed and not result.get("known") for trial, result in judged):
+    if not any(result["verdict"] == PASS or result.get("known") for _, result in judged):
         return ["Nothing passed, so the run shows nothing."]
-    trials = [trial for trial, _ in judged]
+    trials = [each.trial for each in judged]
     answered = {trial.op for trial in trials if _is_valid_and_answered(trial)}
     # A script that cannot start ends as a refusal does.
     doubtful = {trial.op for trial in trials if trial.reply.outcome is REFUSED or not answered}
     return [
         f"It answered no valid input to {op}, so the run shows nothing: {why}"
         for op in sorted(doubtful - answered)
-        if (why := _why_unanswered(examiner, op))
+        if (why := _why_unanswered(judge, op))
     ]
 
 
@@ -119,47 +169,9 @@ def _is_valid_and_answered(trial: Trial) -> bool:
     return not trial.reply.failure and REFUSED not in (trial.expected, trial.reply.outcome)
 
 
-def _why_unanswered(examiner: Examiner, op: str) -> str | None:
+def _why_unanswered(judge: Judge, op: str) -> str | None:
     """Ask one valid vector, which need not be among those selected."""
     case = next(case for case in cases_of(load_suite(), [op]) if case.expected is not REFUSED)
-    try:
-        trial = examiner.attempt(request_id(case.vector["id"], op), op, case.input)
-    except GaveUp as gave_up:
-        return for_display(str(gave_up), examiner.target.secrets)
+    trial = judge.ask(_question(case))
     why = f"{case.vector['id']} is {trial.verdict} ({trial.reply.detail})"
-    return None if _is_valid_and_answered(trial) else for_display(why, examiner.target.secrets)
-
-
-def _ask_all(
-    examiner: Examiner, cases: list[Case], done: Callable[[float], None], jobs: int
-) -> tuple[list[Trial], GaveUp | None]:
-    def attempt(case: Case) -> Trial:
-        name = request_id(case.vector["id"], case.op)
-        return examiner.attempt(name, case.op, case.input, case.expected)
-
-    trials: list[Trial] = []
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        for trial in (pool.map if jobs > 1 else map)(attempt, cases):
-            trials.append(trial)
-            done(len(trials) / len(cases))
-    except GaveUp as gave_up:
-        unasked = Reply(failure="error", detail=NOT_ASKED)
-        trials += [
-            examiner.judged(c.op, c.input, unasked, c.expected) for c in cases[len(trials) :]
-        ]
-        return trials, gave_up
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    return trials, None
-
-
-def _excuse(
-    failures: Sequence[tuple[Trial, Result]], entries: Sequence[Entry], examiner: Examiner
-) -> None:
-    seen: set[str] = set()
-    for trial, result in failures:
-        result["faults"] = list(examiner.excuse(trial, seen))
-        seen.update(result["faults"])
-        listed = any(entry.covers(result["id"], trial.op) for entry in entries)
-        result["known"] = listed or bool(result["faults"])
+    return None if _is_valid_and_answered(trial) else for_display(why, judge.target.secrets)

@@ -1,7 +1,6 @@
 """The terms on which a target that cannot be changed is judged."""
 
 import base64
-import json
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -9,12 +8,12 @@ from dataclasses import dataclass
 from itertools import accumulate, combinations
 from typing import Any
 
-from samebytes.reference.canonical import canonicalize
 from samebytes.reference.errors import InputError
 from samebytes.reference.operations import OPERATIONS, Input
-from samebytes.reference.parse import parse
 from samebytes.system.problem import Problem
+from samebytes.targets.lines import on_one_line
 from samebytes.targets.templates import filled
+from samebytes.values.exact_json import decode, dump
 from samebytes.values.pointers import without
 
 LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
@@ -30,11 +29,12 @@ class Conditions:
     digest: str | None = None
     ignore: tuple[str, ...] = ()
     accept: frozenset[str] = frozenset()
+    by_lines: bool = False
 
     def __post_init__(self) -> None:
         if self.subject(b'{"any":1}') == self.subject(b'{"any":2}'):
             raise Problem("--ignore leaves out the whole input, so nothing would be checked")
-        if not self.can_stand(b"[[]]"):
+        if not self.can_ask(b"[[]]"):
             raise Problem(f"{self.within_name} is nested too deep for any input to stand in it")
 
     def qualifications(self) -> list[str]:
@@ -44,27 +44,29 @@ class Conditions:
         return [f"{option} {value}" for option, value in named if value]
 
     def sent(self, given: Input) -> Input:
-        return filled(self.within, given) if isinstance(given, bytes) else given
+        if not isinstance(given, bytes):
+            return given
+        whole = filled(self.within, given)
+        return on_one_line(whole) if self.by_lines else whole
 
     def subject(self, given: Input) -> Input:
         """What the answer is about: all that is sent, less what is ignored."""
         sent = self.sent(given)
         if self.ignore and isinstance(sent, bytes):
             with suppress(InputError):
-                value = parse(sent)
-                # Otherwise the text stays, since a fault may hang on its order or spelling.
-                if (rest := without(value, self.ignore)) != value:
-                    return _in_given_order(rest)
+                value = decode(sent)
+                # Otherwise the text stays, since a fault may hang on its spelling.
+                if (rest := dump(without(value, self.ignore))) != dump(value):
+                    return rest
         return sent
 
-    def can_stand(self, given: Input) -> bool:
-        """Whether an input asks the same inside the request as it does alone."""
-        if self.within is None or not isinstance(given, bytes):
+    def can_ask(self, given: Input) -> bool:
+        """Whether an input asks the same inside the request, or on one line, as it does alone."""
+        sent = self.sent(given)
+        if sent == given or not isinstance(sent, bytes):
             return True
-        whole = filled(self.within, given)
-        return refusal_of("canonicalize", whole) == refusal_of("canonicalize", given) and (
-            _depth(whole) <= _SURE_DEPTH
-        )
+        is_alike = refusal_of("canonicalize", sent) == refusal_of("canonicalize", given)
+        return is_alike and (self.within is None or _depth(sent) <= _SURE_DEPTH)
 
     def respelled(self, answer: Any) -> Any:
         """A fingerprint as the spec spells it, from the service's own spelling."""
@@ -103,11 +105,6 @@ def refusal_of(op: str, subject: Input) -> str | None:
     except InputError as error:
         return error.code
     return None
-
-
-def _in_given_order(value: Any) -> bytes:
-    canonicalize(value)  # refuses what json.dumps would write
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def _subsets(names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

@@ -7,12 +7,11 @@ from samebytes.diagnosis.diagnose import Observation, diagnose
 from samebytes.diagnosis.evidence import Evidence, Work
 from samebytes.faults.entries.catalogue import Names, in_order
 from samebytes.reference.outcome import REFUSED
-from samebytes.targets.target import NOT_ASKED
 from samebytes.validator.causes import Causes, borne_out, reproduces, theory_of
 from samebytes.validator.conditions import LARGEST_MODELLED
-from samebytes.validator.inquiry import Inquiry
+from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.refusals import blanket_refusal
-from samebytes.validator.trials import Examiner, Trial
+from samebytes.validator.trials import NOT_ASKED, Judge, Trial
 from samebytes.validator.witnesses import Witness, witnesses_of
 
 _OPTION_FOR = {"hash-in-base64": "--digest base64", "hash-without-prefix": "--digest hex"}
@@ -25,7 +24,7 @@ class Account(NamedTuple):
 
 
 def explain(
-    examiner: Examiner,
+    judge: Judge,
     trials: Sequence[Trial],
     probes: Sequence[Trial] = (),
     *,
@@ -34,17 +33,17 @@ def explain(
     seconds: float = 0,
 ) -> Account:
     """`trials` holds the right answers too. `probes` are wrong ones too large to diagnose."""
-    conditions = examiner.conditions
-    inquiry = Inquiry(examiner, [*trials, *probes], seconds)
-    blanket = blanket_refusal(trials, inquiry, examiner.target.is_raw)
+    conditions = judge.conditions
+    follow_ups = FollowUps(judge, [*trials, *probes], seconds)
+    blanket = blanket_refusal(trials, follow_ups, judge.target.is_raw)
     evidence = [trial for trial in trials if not blanket.covers(trial)]
     suspects = {*suspects, *conditions.accept}
-    causes = borne_out(evidence, inquiry, conditions, suspects)
+    causes = borne_out(evidence, follow_ups, conditions, suspects)
     theory = theory_of(causes)
     causes |= _by_theory(theory, probes)
 
     def is_open(trial: Trial) -> bool:
-        unasked = trial.verdict == "timeout" or trial.reply.detail == NOT_ASKED
+        unasked = trial.verdict == "timeout" or trial.reply == NOT_ASKED
         return trial.failed and not (trial.key in causes or trial.key in excused or unasked)
 
     def is_explained(trial: Trial) -> bool:
@@ -57,19 +56,19 @@ def explain(
         if probe.op not in spoiled and not (theory and probe.size > LARGEST_MODELLED):
             failures.append(probe)
         spoiled.add(probe.op)
-    inquiry.begin()
-    witnesses = witnesses_of(failures, inquiry, is_explained)
+    follow_ups.renew_budget()
+    witnesses = witnesses_of(failures, follow_ups, is_explained)
 
     if new := _faults_in(witnesses, theory) - theory:
-        inquiry.begin()
-        better = borne_out(evidence, inquiry, conditions, {*suspects, *theory, *new})
+        follow_ups.renew_budget()
+        better = borne_out(evidence, follow_ups, conditions, {*suspects, *theory, *new})
         if len(better) > len(causes):
             causes = better | _by_theory(theory_of(better), probes)
             for witness in witnesses:
                 witness.failures = [trial for trial in witness.failures if trial.key not in causes]
 
     notices = [blanket.notice] if blanket.notice else []
-    if examiner.target.is_raw and (spelled := [n for n in _OPTION_FOR if n in theory_of(causes)]):
+    if judge.target.is_raw and (spelled := [n for n in _OPTION_FOR if n in theory_of(causes)]):
         notices.append(f"If it spells its digests so on purpose, use {_OPTION_FOR[spelled[0]]}.")
     return Account(notices, causes, [w for w in witnesses if w.failures])
 

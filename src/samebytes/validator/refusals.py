@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from samebytes.reference.outcome import REFUSED
-from samebytes.validator.inquiry import Inquiry
+from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.trials import Trial
 
 _PLAINEST = {
@@ -33,7 +33,7 @@ class Blanket(NamedTuple):
         return trial.reply.outcome is REFUSED and _class_of(trial) in self.classes
 
 
-def blanket_refusal(trials: Sequence[Trial], inquiry: Inquiry, is_raw: bool) -> Blanket:
+def blanket_refusal(trials: Sequence[Trial], follow_ups: FollowUps, is_raw: bool) -> Blanket:
     valid = [t for t in trials if isinstance(t.input, bytes) and t.expected is not REFUSED]
     refused = [trial for trial in valid if trial.reply.outcome is REFUSED]
     if not refused:
@@ -42,10 +42,10 @@ def blanket_refusal(trials: Sequence[Trial], inquiry: Inquiry, is_raw: bool) -> 
     classes = []
     for name, texts in _PLAINEST.items():
         seen = [trial for trial in valid if trial.op == op and _class_of(trial) == name]
-        plainest = [trial for text in texts if (trial := inquiry.ask(op, text))]
+        plainest = [trial for text in texts if (trial := follow_ups.ask(op, text))]
         # A service that takes only requests does take some objects.
-        sample = plainest if inquiry.is_live and name == "object" else seen + plainest
-        if len(sample) >= (1 if inquiry.is_live else _LEAST_STORED) and all(
+        sample = plainest if follow_ups.is_live and name == "object" else seen + plainest
+        if len(sample) >= (1 if follow_ups.is_live else _LEAST_STORED) and all(
             trial.reply.outcome is REFUSED for trial in sample
         ):
             classes.append(name)

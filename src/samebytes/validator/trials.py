@@ -1,14 +1,28 @@
-"""Putting a question to a target, and judging what comes back."""
+"""Putting inputs to a target, and judging what comes back."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
-from samebytes.targets.protocol import Reply
-from samebytes.targets.target import Target, patiently
+from samebytes.system.problem import Problem
+from samebytes.targets.secrets import for_display
+from samebytes.targets.session import Request, Session
+from samebytes.targets.target import GaveUp, Reply, Target
 from samebytes.validator.conditions import Conditions, refusal_of
 from samebytes.validator.verdicts import PASS, verdict_of
+
+NOT_ASKED = Reply(failure="error", detail="not asked: the run had given up")
+
+Key = tuple[str, bytes | str]
+_UNKNOWN: Any = object()
+
+
+class Question(NamedTuple):
+    id: str
+    op: str
+    input: Input
+    expected: Any = _UNKNOWN  # by default, what the reference gives
 
 
 class Trial(NamedTuple):
@@ -21,10 +35,10 @@ class Trial(NamedTuple):
 
     @property
     def size(self) -> int:
-        return len(self.input if isinstance(self.input, bytes) else repr(self.input))
+        return len(self.key[1])
 
     @property
-    def key(self) -> tuple[str, bytes | str]:
+    def key(self) -> Key:
         return key_of(self.op, self.input)
 
     @property
@@ -32,45 +46,60 @@ class Trial(NamedTuple):
         return self.verdict != PASS
 
 
-def key_of(op: str, given: Input) -> tuple[str, bytes | str]:
+def key_of(op: str, given: Input) -> Key:
     return op, given if isinstance(given, bytes) else repr(given)
 
 
 def failing_like(failure: Trial) -> Callable[[Trial], bool]:
     """The same verdict, on input that the reference accepts too, or refuses for the same reason."""
-    refusal = refusal_of(failure.op, failure.subject)
 
-    def is_like(trial: Trial) -> bool:
-        return trial.verdict == failure.verdict and refusal == (
-            refusal_of(trial.op, trial.subject) if trial.expected is REFUSED else None
-        )
+    def kind(trial: Trial) -> tuple[str, str | None]:
+        is_valid = trial.expected is not REFUSED
+        return trial.verdict, None if is_valid else refusal_of(trial.op, trial.subject)
 
-    return is_like
-
-
-_UNKNOWN: Any = object()
+    wanted = kind(failure)
+    return lambda trial: kind(trial) == wanted
 
 
-class Examiner:
+class Judge:
+    """Asks a target under the conditions."""
+
     def __init__(self, target: Target, conditions: Conditions) -> None:
         self.target, self.conditions = target, conditions
-        self._ask = patiently(target)
+        self.problems: list[str] = []  # why it gave up, if it did
+        self._session = Session(target)
 
-    def attempt(self, name: str, op: str, given: Input, expected: Any = _UNKNOWN) -> Trial:
-        """`expected` is for the input alone. Raises GaveUp."""
-        reply = self._ask(name, op, self.conditions.sent(given))
-        return self.judged(op, given, reply, expected)
+    def chosen_ops(self, wanted: Sequence[str]) -> tuple[str, ...]:
+        offered = self.target.hello.ops
+        if missing := ", ".join(op for op in wanted if op not in offered):
+            raise Problem(f"{missing} is not offered; the target has {', '.join(offered)}")
+        return tuple(op for op in offered if op in wanted or not wanted)
 
-    def judged(self, op: str, given: Input, reply: Reply, expected: Any = _UNKNOWN) -> Trial:
+    def ask_all(self, questions: Sequence[Question]) -> Iterator[Trial]:
+        """A trial for each, in order, unless the target has to be given up on."""
+        if self.problems:
+            return
+        requests = [Request(q.id, q.op, self.conditions.sent(q.input)) for q in questions]
+        try:
+            yield from map(self.judged, questions, self._session.ask_all(requests))
+        except GaveUp as gave_up:
+            why = f"Gave up on the implementation: {gave_up}"
+            self.problems.append(for_display(why, self.target.secrets))
+
+    def ask(self, question: Question) -> Trial:
+        return next(self.ask_all([question]), None) or self.judged(question, NOT_ASKED)
+
+    def judged(self, question: Question, reply: Reply) -> Trial:
+        _, op, given, expected = question
         subject = self.conditions.subject(given)
-        if expected is _UNKNOWN or subject is not given:
+        if expected is _UNKNOWN or subject != given:
             expected = right_outcome(op, subject)
         if op == "fingerprint":
             reply = reply._replace(outcome=self.conditions.respelled(reply.outcome))
         return Trial(op, given, subject, expected, reply, verdict_of(reply, expected))
 
-    def excuse(self, trial: Trial, seen: Collection[str] = ()) -> tuple[str, ...]:
-        """The accepted faults behind a wrong answer. A breakdown has no excuse."""
+    def accepted_faults(self, trial: Trial, seen: Collection[str] = ()) -> tuple[str, ...]:
+        """Those of `--accept` that are behind a wrong answer. A breakdown has none."""
         if trial.reply.failure:
             return ()
         return self.conditions.excuse(trial.op, trial.subject, trial.reply.outcome, seen)

@@ -4,7 +4,7 @@ from typing import Any
 
 from samebytes.reference.canonical import canonicalize
 from samebytes.reference.outcome import REFUSED
-from samebytes.targets.protocol import Reply
+from samebytes.targets.target import Reply
 
 PASS = "pass"
 WRONG_ANSWERS = ("wrong-output", "refused-valid", "accepted-invalid")

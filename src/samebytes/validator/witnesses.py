@@ -8,7 +8,7 @@ from samebytes.diagnosis.reading_back import Reading, read_back, recognised
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
-from samebytes.validator.inquiry import Inquiry
+from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.trials import Trial
 
 _MOST_RESTARTS = 8
@@ -61,28 +61,28 @@ class Witness:
 
 
 def witnesses_of(
-    failures: Sequence[Trial], inquiry: Inquiry, is_explained: Callable[[Trial], bool]
+    failures: Sequence[Trial], follow_ups: FollowUps, is_explained: Callable[[Trial], bool]
 ) -> list[Witness]:
     """`failures` come in the order that they deserve the budget."""
-    return _Witnessing(inquiry, is_explained).run(failures)
+    return _Witnessing(follow_ups, is_explained).run(failures)
 
 
 class _Witnessing:
-    def __init__(self, inquiry: Inquiry, is_explained: Callable[[Trial], bool]) -> None:
-        self.inquiry, self.is_explained = inquiry, is_explained
-        self.asked = list(inquiry.trials.values())
+    def __init__(self, follow_ups: FollowUps, is_explained: Callable[[Trial], bool]) -> None:
+        self.follow_ups, self.is_explained = follow_ups, is_explained
+        self.asked = list(follow_ups.trials.values())
         self.by_sort: dict[object, Witness] = {}
         self.by_input: dict[object, Witness] = {}
         self.restarts = self.failed_readings = 0
 
     def run(self, failures: Sequence[Trial]) -> list[Witness]:
         # Of all that a process was asked before, it then hears only the other failures.
-        self.inquiry.restart()
+        self.follow_ups.target.restart()
         for failure in failures:
             witness = self.by_input.get(self._twin(failure))
             if (
                 witness is None
-                and not self.inquiry.is_spent
+                and not self.follow_ups.is_spent
                 and len(self.by_sort) < _MOST_WITNESSES
             ):
                 witness = self._witness(failure)
@@ -98,7 +98,7 @@ class _Witnessing:
 
     def _twin(self, trial: Trial) -> object:
         """The same input's `canonicalize`, if this fingerprint only follows from that."""
-        twin = self.inquiry.trials.get(("canonicalize", trial.key[1]))
+        twin = self.follow_ups.trials.get(("canonicalize", trial.key[1]))
         if twin is None or trial.op != "fingerprint" or twin.verdict != trial.verdict:
             return None
         wrote = twin.reply.outcome
@@ -106,12 +106,12 @@ class _Witnessing:
         return twin.key if follows == trial.reply.outcome else None
 
     def _witness(self, failure: Trial) -> Witness | None:
-        if not self.inquiry.is_live:
+        if not self.follow_ups.is_live:
             witness = self._shown(failure) if failure.size <= _STORED_BYTES else None
             return self._kept(witness) if witness and witness.wrote is not None else None
         if not self._repeats(failure):
             return self._stateful(failure)
-        small = self.inquiry.shrunk(failure, self.is_explained)
+        small = self.follow_ups.shrunk(failure, self.is_explained)
         if small.key not in self.by_input:
             witness = self._shown(small)
             # Shrinking asks many like questions, which is just what confuses a cache.
@@ -129,11 +129,11 @@ class _Witnessing:
     def _restart(self) -> bool:
         self.restarts += 1
         if self.restarts <= _MOST_RESTARTS:
-            self.inquiry.restart()
+            self.follow_ups.target.restart()
         return self.restarts <= _MOST_RESTARTS
 
     def _repeats(self, trial: Trial) -> bool:
-        again = self.inquiry.again(trial.op, trial.input)
+        again = self.follow_ups.again(trial.op, trial.input)
         return again is None or again.reply[:2] == trial.reply[:2]
 
     def _stateful(self, trial: Trial) -> Witness:
@@ -142,7 +142,7 @@ class _Witnessing:
             return self.by_sort[witness.sort]
         earlier = next((e for e in self._suspects(trial) if self._follows(e, trial)), None)
         if earlier:
-            small = self.inquiry.shrunk(trial)
+            small = self.follow_ups.shrunk(trial)
             is_stateful = self._restart() and not self._repeats(small)
             witness.trial = small if is_stateful and self._follows(earlier, small) else trial
             witness.after = earlier.input
@@ -150,12 +150,12 @@ class _Witnessing:
 
     def _follows(self, earlier: Trial, trial: Trial) -> bool:
         """Whether a fresh process goes wrong in the same way after that one call."""
-        asked = self._restart() and self.inquiry.again(earlier.op, earlier.input)
+        asked = self._restart() and self.follow_ups.again(earlier.op, earlier.input)
         return bool(asked) and self._repeats(trial)
 
     def _suspects(self, trial: Trial) -> list[Trial]:
         """The call whose answer this one got, and the call just before it."""
-        trials = list(self.inquiry.trials.values())
+        trials = list(self.follow_ups.trials.values())
         before = trials[: [other.key for other in trials].index(trial.key)]
         owners = (t for t in before if t.op == trial.op and t.expected == trial.reply.outcome)
         likest = sorted(owners, key=lambda owner: abs(owner.size - trial.size))
@@ -183,7 +183,7 @@ class _Witnessing:
 
     def _borrowed(self, trial: Trial) -> Reading | None:
         """The answer may be the right one to another question, whose text is then known."""
-        for other in self.inquiry.trials.values():
+        for other in self.follow_ups.trials.values():
             if other.op == trial.op and other.expected == trial.reply.outcome:
                 return Reading(right_outcome("canonicalize", other.subject), "")
         return None
@@ -192,10 +192,10 @@ class _Witnessing:
         """Two inputs that show the mistake under any hash scheme."""
         if trial.op != "fingerprint" or trial.expected is REFUSED or trial.reply.failure:
             return None
-        for other in self.inquiry.trials.values():
+        for other in self.follow_ups.trials.values():
             if other.reply == trial.reply and other.expected not in (trial.expected, REFUSED):
                 return Witness("collision", trial, other=other.input)
-        plain = self.inquiry.ask(trial.op, right_outcome("canonicalize", trial.input))
+        plain = self.follow_ups.ask(trial.op, right_outcome("canonicalize", trial.input))
         if plain and plain.expected == trial.expected and _is_split(trial, plain):
             return Witness("split", trial, other=plain.input)
         return None
@@ -203,8 +203,8 @@ class _Witnessing:
     def _pairs_among(self, failures: Sequence[Trial], kinds: set[str]) -> Iterator[Witness]:
         """When the scheme is not SHA-256 as we know it, every answer is wrong. Pairs still tell."""
         failures = [trial for trial in failures if trial.op == "fingerprint"]
-        self.inquiry.begin()
-        further = (self.inquiry.ask("fingerprint", text) for text in _NEAR_TWINS if failures)
+        self.follow_ups.renew_budget()
+        further = (self.follow_ups.ask("fingerprint", text) for text in _NEAR_TWINS if failures)
         hashed = [
             t
             for t in (*self.asked, *further)

@@ -2,22 +2,22 @@
 
 import hashlib
 import re
+import time
 from collections import deque
+from collections.abc import Iterable
 from typing import Any
 
 from samebytes import __version__
-from samebytes.diagnosis.shrinking import Enough, shrunk
 from samebytes.faults.entries.catalogue import FAULTS, Names
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.errors import InputError
-from samebytes.reference.operations import OPERATIONS, Input
+from samebytes.reference.operations import OPERATIONS
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
-from samebytes.targets.target import GaveUp
 from samebytes.validator.causes import Causes, diagnosed, reproduces, theory_of
-from samebytes.validator.fuzz.budget import Budget
-from samebytes.validator.reports.document import Result, findings_of, result_of
-from samebytes.validator.trials import Examiner, Trial, failing_like, key_of
+from samebytes.validator.follow_ups import FollowUps
+from samebytes.validator.report.document import Judged, Result, findings_of, result_of
+from samebytes.validator.trials import Judge, Trial
 
 _MOST_UNEXPLAINED = 8
 _RIGHT_ANSWERS_KEPT = 80
@@ -41,32 +41,29 @@ _CLAUSE_OF = {
 
 
 class Findings:
-    def __init__(self, examiner: Examiner, budget: Budget) -> None:
-        self.excused = 0
-        self._examiner, self._budget = examiner, budget
-        self._asked = 0
+    def __init__(self, judge: Judge, deadline: float) -> None:
+        self.accepted = 0  # wrong answers that `--accept` covers
+        self._judge, self._deadline = judge, deadline
         self._right: deque[Trial] = deque(maxlen=_RIGHT_ANSWERS_KEPT)
         self._wrong: list[Trial] = []
         self._causes: Causes = {}
         self._believed: Names = frozenset()
 
-    def try_out(self, op: str, given: Input, inputs: int) -> None:
-        """Keep it, shrunk, if the findings so far do not account for what the target answers."""
-        if not self._examiner.conditions.can_stand(given):
-            return
-        self._budget.spend(inputs)
-        trial = self._attempt(op, given)
-        if trial.failed and self._examiner.excuse(trial):
-            self.excused += 1
-        elif self._is_news(trial) and (trial.reply.failure or not self._is_full()):
-            self._add(self._shrunk(trial))
+    def consider(self, trial: Trial) -> None:
+        """Keep it, shrunk, if the findings so far do not account for it."""
+        if not trial.failed:
+            self._keep_right([trial])
+        elif self._judge.accepted_faults(trial):
+            self.accepted += 1
+        elif self._is_new(trial) and (trial.reply.failure or not self._is_full()):
+            self._add(trial if trial.verdict == "timeout" else self._shrunk(trial))
 
     def report(self) -> dict[str, Any]:
         """With `findings` as a report's results: the smallest for each set of causes or witness."""
-        secrets = self._examiner.target.secrets
+        secrets = self._judge.target.secrets
         wrong = sorted(self._wrong, key=lambda trial: trial.size)
-        failures = [(trial, result_of(_vector(trial, ()), trial, secrets)) for trial in wrong]
-        notes = findings_of(self._examiner, [*wrong, *self._right], (), failures, self._believed)
+        failures = [Judged(trial, result_of(_vector(trial, ()), trial, secrets)) for trial in wrong]
+        notes = findings_of(self._judge, [*wrong, *self._right], (), failures, self._believed)
         distinct: dict[object, Result] = {}
         for trial, result in failures:
             vector = _vector(trial, faults := tuple(result["faults"]))
@@ -79,14 +76,11 @@ class Findings:
             distinct.setdefault(sort, result | described | {"vector": vector})
         return notes | {"findings": list(distinct.values())}
 
-    def _attempt(self, op: str, given: Input) -> Trial:
-        self._asked += 1
-        trial = self._examiner.attempt(f"fuzz-{self._asked}", op, given)
-        if not trial.failed and trial.size < 1000:
-            self._right.append(trial)
-        return trial
+    def _keep_right(self, trials: Iterable[Trial]) -> None:
+        """They rule faults out."""
+        self._right += [trial for trial in trials if not trial.failed and trial.size < 1000]
 
-    def _is_news(self, trial: Trial) -> bool:
+    def _is_new(self, trial: Trial) -> bool:
         if trial.reply.failure:
             return all((seen.op, seen.verdict) != (trial.op, trial.verdict) for seen in self._wrong)
         return trial.failed and not reproduces(self._believed, trial)
@@ -95,23 +89,13 @@ class Findings:
         return len(self._unexplained()) >= _MOST_UNEXPLAINED
 
     def _shrunk(self, found: Trial) -> Trial:
-        op, is_like = found.op, failing_like(found)
-        tried = {found.key: found}
-
-        def fails(given: Input) -> bool:
-            if (key := key_of(op, given)) not in tried:
-                if len(tried) > _SHRINK_STEPS or self._budget.overtime() > _OVERTIME_SECONDS:
-                    raise Enough
-                try:
-                    tried[key] = self._attempt(op, given)
-                except GaveUp:  # what was found stands, and the next question ends the run
-                    raise Enough from None
-            trial = tried[key]
-            return is_like(trial) and self._is_news(trial) and not self._examiner.excuse(trial)
-
-        return (
-            found if found.verdict == "timeout" else tried[key_of(op, shrunk(found.input, fails))]
+        seconds = self._deadline + _OVERTIME_SECONDS - time.monotonic()
+        follow_ups = FollowUps(self._judge, [found], 0, _SHRINK_STEPS, seconds)
+        small = follow_ups.shrunk(
+            found, lambda trial: not self._is_new(trial) or bool(self._judge.accepted_faults(trial))
         )
+        self._keep_right(follow_ups.trials.values())
+        return small
 
     def _add(self, trial: Trial) -> None:
         if all(_shape(seen) != _shape(trial) for seen in self._unexplained()):

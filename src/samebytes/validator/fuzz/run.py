@@ -1,55 +1,81 @@
 """One run of the fuzzer, and its report."""
 
-from collections.abc import Sequence
-from typing import Any
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, cycle, islice
+from random import Random
+from typing import Any, NamedTuple
 
-from samebytes.reference.operations import OPS_OF_KIND
+from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.system.problem import Problem
-from samebytes.targets.protocol import for_display
-from samebytes.targets.target import GaveUp, Target, chosen_ops
-from samebytes.validator.conditions import Conditions
-from samebytes.validator.fuzz.budget import Budget
-from samebytes.validator.fuzz.documents import fuzz_documents
 from samebytes.validator.fuzz.findings import Findings
-from samebytes.validator.fuzz.numbers import fuzz_numbers
-from samebytes.validator.reports.document import target_of
-from samebytes.validator.trials import Examiner
+from samebytes.validator.fuzz.inputs import inputs_for
+from samebytes.validator.fuzz.inputs.numbers import any_number
+from samebytes.validator.report.document import target_of
+from samebytes.validator.trials import Judge, Question
+
+_INPUTS_AT_ONCE = 200  # a target that is asked by lines may need a process for each batch
+_NUMBERS_IN_AN_INPUT = 1000
 
 
-def fuzz(
-    target: Target,
-    conditions: Conditions,
-    wanted: Sequence[str],
-    strict: bool,
-    seed: int,
-    numbers: bool,
-    budget: Budget,
-) -> dict[str, Any]:
-    ops = chosen_ops(target, wanted)
-    if numbers:
+class Plan(NamedTuple):
+    """The run ends at whichever limit comes first. Steps of shrinking do not count as inputs."""
+
+    ops: Sequence[str]
+    strict: bool
+    seed: int
+    only_numbers: bool
+    seconds: float
+    inputs: float
+
+
+def fuzz(judge: Judge, plan: Plan, done: Callable[[float], None]) -> dict[str, Any]:
+    ops = judge.chosen_ops(plan.ops)
+    if plan.only_numbers:
         ops = tuple(op for op in ops if op in OPS_OF_KIND["json"])[:1]
         if not ops:
             raise Problem("--numbers needs canonicalize or fingerprint")
-    findings = Findings(Examiner(target, conditions), budget)
-    problems = []
-    try:
-        if numbers:
-            fuzz_numbers(findings, ops[0], seed, budget)
-        else:
-            fuzz_documents(findings, ops, strict, seed, budget)
-    except GaveUp as gave_up:
-        problems.append(for_display(f"Gave up on the implementation: {gave_up}", target.secrets))
-    if not budget.tried:
+    inputs = _numbers(ops[0], plan) if plan.only_numbers else _documents(ops, plan)
+    questions = (
+        Question(f"fuzz-{number}", op, given)
+        for number, (op, given) in enumerate(inputs, 1)
+        if judge.conditions.can_ask(given)
+    )
+    each = _NUMBERS_IN_AN_INPUT if plan.only_numbers else 1
+    started = time.monotonic()
+    deadline = started + plan.seconds
+    findings, tried = Findings(judge, deadline), 0
+    while tried < plan.inputs and time.monotonic() < deadline and not judge.problems:
+        batch = list(islice(questions, int(min(_INPUTS_AT_ONCE // each or 1, plan.inputs - tried))))
+        for trial in judge.ask_all(batch):
+            tried = int(min(tried + each, plan.inputs))
+            findings.consider(trial)
+            done(max(tried / plan.inputs, (time.monotonic() - started) / plan.seconds))
+            if time.monotonic() >= deadline:
+                break
+    if not tried:
         raise Problem("no input was tried, so the run shows nothing; give more --seconds")
     found = findings.report()
     return {
         "format": 1,
-        **target_of(target, conditions),
+        **target_of(judge),
         "ops": list(ops),
-        "seed": seed,
-        "tried": budget.tried,
-        "excused": findings.excused,
-        "ok": not found["findings"] and not problems,
-        "problems": problems,
+        "seed": plan.seed,
+        "tried": tried,
+        "excused": findings.accepted,
+        "ok": not found["findings"] and not judge.problems,
+        "problems": judge.problems,
         **found,
     }
+
+
+def _documents(ops: Sequence[str], plan: Plan) -> Iterator[tuple[str, Input]]:
+    sources = {op: inputs_for(op, plan.strict, Random(f"{plan.seed} {op}")) for op in ops}
+    return ((op, next(sources[op])) for op in cycle(ops))
+
+
+def _numbers(op: str, plan: Plan) -> Iterator[tuple[str, Input]]:
+    random = Random(plan.seed)
+    for made in count(0, _NUMBERS_IN_AN_INPUT):
+        size = int(min(_NUMBERS_IN_AN_INPUT, plan.inputs - made))
+        yield op, f"[{','.join(any_number(random) for _ in range(size))}]".encode()

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from random import Random
 
 from samebytes.validator.fuzz.inputs import scalars
-from samebytes.validator.fuzz.inputs.words import NAMES, RIVAL_NAMES
+from samebytes.validator.fuzz.inputs.words import HARD_TO_SORT, NAMES
 
 _MOST_BYTES = 66_900  # in base64, under the 90 KB that adapters allow for
 _GAPS = ["", "", "", " ", "\n", "\t", "\r\n"]
 _FRAMES = ["%s", "[%s]", '{"a":%s}', '{"a":[{"b":%s}]}', " %s\n"]
-_STRAY_BYTES = [b",", b"0", b"+", b".", b"'", b'"', b"\\", b"\n", b"\f", b"//", b"]", b"}", b"x"]
-_STRAY_BYTES += [b"\0", b"\xff", b"\xc0\xaf", b"\xed\xa0\x80", b"\xe2\x82"]
+_DAMAGE = [b",", b"0", b"+", b".", b"'", b'"', b"\\", b"\n", b"\f", b"//", b"]", b"}", b"x"]
+_DAMAGE += [b"\0", b"\xff", b"\xc0\xaf", b"\xed\xa0\x80", b"\xe2\x82"]
 
 
 def _array(elements: Iterable[str]) -> str:
@@ -44,8 +44,8 @@ def _nested(random: Random) -> bytes:
     return _value(random, 3).encode()
 
 
-def _rival_names(random: Random) -> bytes:
-    names = random.sample(random.choice(RIVAL_NAMES), random.randint(2, 4))
+def _hard_to_sort(random: Random) -> bytes:
+    names = random.sample(random.choice(HARD_TO_SORT), random.randint(2, 4))
     return _framed(random, _object((name, index) for index, name in enumerate(names)))
 
 
@@ -75,7 +75,7 @@ def _repeated_names(random: Random) -> bytes:
 def _damaged(random: Random) -> bytes:
     sound = _value(random, 2).encode()
     at = random.randint(0, len(sound))
-    return sound[:at] + random.choice(_STRAY_BYTES) + sound[at + random.randint(0, 1) :]
+    return sound[:at] + random.choice(_DAMAGE) + sound[at + random.randint(0, 1) :]
 
 
 def _many_values(random: Random, count: int) -> list[str]:
@@ -90,7 +90,7 @@ def _many_values(random: Random, count: int) -> list[str]:
 def _large_object(random: Random) -> bytes:
     prefix = random.choice(["", "k", "\xe9"])
     numbered = (f"{prefix}{number}" for number in range(scalars.size(random, 5, 1100)))
-    names = list(dict.fromkeys([*numbered, *random.choice(RIVAL_NAMES)]))
+    names = list(dict.fromkeys([*numbered, *random.choice(HARD_TO_SORT)]))
     random.shuffle(names)
     return _framed(random, _object(zip(names, _many_values(random, len(names)), strict=True)))
 
@@ -105,6 +105,6 @@ def _long_string(random: Random) -> bytes:
     return _framed(random, random.choice(["%s", "%s", "{%s:1}"]) % text)
 
 
-SMALL = [_nested, _rival_names, _numbers, _lone_scalar, _meaningful_names]
+SMALL = [_nested, _hard_to_sort, _numbers, _lone_scalar, _meaningful_names]
 STRICT = [_repeated_names, _damaged]
 LARGE = [_large_object, _long_string, _long_array]

@@ -47,7 +47,7 @@ SCRUBBED_NAMES = _each("""
 NAMES = ["model", "messages", *SETTINGS, *SCHEMA_KEYWORDS, *LANGUAGE_NAMES, *SCRUBBED_NAMES]
 
 # Names that are sorted rightly only by UTF-16 unit, unescaped, and as text.
-RIVAL_NAMES = [
+HARD_TO_SORT = [
     ["\ud7ff", "\ue000", "\uff5e", "\U00010000", "\U0001f98a", "a\uff5e", "a\U0001f98a"],
     ["0", "9", "10", "1e1", "-1", "01", "1.5", "4294967294", "4294967295", "", "a"],
     ["a", "A", "b", "B", "_", "aa", "a b", "a!", "\xe9", "e\u0301", "z"],

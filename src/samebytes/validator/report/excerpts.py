@@ -8,7 +8,8 @@ from typing import Any
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.system.printable import clip, first_difference, visible_bytes
-from samebytes.targets.protocol import Reply, hidden
+from samebytes.targets.secrets import hidden
+from samebytes.targets.target import Reply
 
 _INPUT_WIDTH = 240
 _OUTPUT_BYTES = 84

@@ -1,16 +1,26 @@
 """Several reports side by side: a row for each implementation, and a column for each group."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
-from rich.cells import cell_len
-
-from samebytes.validator.reports import markdown, summary
-from samebytes.validator.reports.document import Report
-from samebytes.validator.reports.text import failure_lines
+from samebytes.reports import html
+from samebytes.reports.markdown import blocks_as_markdown
+from samebytes.reports.page import Block, Heading, Listing, Table
+from samebytes.system.printable import width
+from samebytes.validator.report import summary
+from samebytes.validator.report.document import Report
+from samebytes.validator.report.text import failure_lines
 
 Matrix = dict[str, Any]
+
+_STYLE = """
+.pass { background: #2a52; }
+.fail { background: #e434; }
+.should { background: #eb23; }
+td a { color: inherit; }
+section { display: none; }
+section:target { display: block; }
+"""
 
 
 def matrix_of(reports: Sequence[Report]) -> Matrix:
@@ -26,7 +36,6 @@ def matrix_of(reports: Sequence[Report]) -> Matrix:
 
 
 def _row(report: Report) -> dict[str, Any]:
-    tallies = {name: summary.tally(results) for name, results in summary.by_group(report).items()}
     return {
         "name": summary.title(report),
         "suite": report["suite"],
@@ -40,11 +49,11 @@ def _row(report: Report) -> dict[str, Any]:
                 "failures": tally.failures,
                 "only_should": {failure["level"] for failure in tally.failures} == {"should"},
             }
-            for name, tally in tallies.items()
+            for name, tally in summary.tallies(report).items()
         },
         "causes": [
             {"name": cause.name, "cause": cause.sentence, "vectors": len(cause.failures)}
-            for cause in summary.by_cause(report, summary.judged(report))
+            for cause in summary.by_cause(report, summary.failures(report))
         ],
     }
 
@@ -85,9 +94,9 @@ def _caption(matrix: Matrix) -> str:
 
 def as_text(matrix: Matrix) -> str:
     grid = _grid(matrix)
-    widths = [max(map(cell_len, column)) for column in zip(*grid, strict=True)]
+    widths = [max(map(width, column)) for column in zip(*grid, strict=True)]
     lines = [
-        "  ".join(c + " " * (w - cell_len(c)) for c, w in zip(row, widths, strict=True)).rstrip()
+        "  ".join(c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True)).rstrip()
         for row in grid
     ]
     causes = [f"{name}: {names}" for name, names in _causes(matrix)]
@@ -95,25 +104,43 @@ def as_text(matrix: Matrix) -> str:
 
 
 def as_markdown(matrix: Matrix) -> str:
-    parts = [markdown.escaped(_caption(matrix)), markdown.table(_grid(matrix))]
+    head, *rows = _grid(matrix)
+    blocks: list[Block] = [_caption(matrix), Table(head, rows)]
     if causes := _causes(matrix):
-        parts.append(markdown.table([("Implementation", "Causes (vectors)"), *causes]))
-    return "\n\n".join(parts) + "\n"
+        blocks.append(Table(("Implementation", "Causes (vectors)"), causes))
+    return blocks_as_markdown(blocks)
 
 
 def as_html(matrix: Matrix) -> str:
-    from jinja2 import Environment, StrictUndefined
+    """A failing cell links to a section, which shows only while it is the link's target."""
+    rows: list[list[str]] = []
+    sections: list[str] = []
+    causes: list[Block] = []
+    for row in matrix["rows"]:
+        cells = [html.element("th", row["name"]), html.element("td", _claim(row))]
+        cells.append(html.element("td", ", ".join(row["ops"])))
+        for group in matrix["groups"]:
+            cell = row["groups"].get(group)
+            cells.append(_html_cell(cell, len(sections)))
+            if cell and cell["failures"]:
+                listings = [Listing(failure_lines(failure)) for failure in cell["failures"]]
+                shown = html.blocks_as_html([Heading(f"{row['name']}: {group}"), *listings])
+                sections.append(
+                    f'<section id="cell-{len(sections)}">{shown}<a href="#top">Close</a></section>'
+                )
+        rows.append(cells)
+        if found := [(cause["name"], cause["vectors"], cause["cause"]) for cause in row["causes"]]:
+            causes += [Heading(row["name"]), Table(("Cause", "Vectors", "What happens"), found)]
+    caption = html.element("p", f"{_caption(matrix)} Open an underlined cell to see its failures.")
+    grid = html.table(["Implementation", "Conforms", "Operations", *matrix["groups"]], rows)
+    body = "\n".join([caption, grid, *sections, html.blocks_as_html(causes)])
+    return html.document("samebytes matrix", body, _STYLE)
 
-    source = files(__package__).joinpath("matrix.html.jinja").read_text(encoding="utf-8")
-    jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    page = jinja.from_string(source)
-    return (
-        page.render(
-            **matrix,
-            caption=_caption(matrix),
-            failure_lines=failure_lines,
-            score=_score,
-            claim=_claim,
-        )
-        + "\n"
-    )
+
+def _html_cell(cell: dict[str, Any] | None, section: int) -> str:
+    if not cell:
+        return '<td title="not run">-</td>'
+    if not cell["failures"]:
+        return f'<td class="pass">{_score(cell)}</td>'
+    kind = "fail should" if cell["only_should"] else "fail"
+    return f'<td class="{kind}"><a href="#cell-{section}">{_score(cell)}</a></td>'

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from samebytes.suite.select import group_of
 from samebytes.system.printable import count
-from samebytes.validator.reports.document import Report, Result
+from samebytes.validator.report.document import Report, Result
 from samebytes.validator.verdicts import FAILS_A_PROBE, PASS, WRONG_ANSWERS
 
 UNEXPLAINED = "unexplained"
@@ -64,6 +64,10 @@ def by_group(report: Report) -> dict[str, list[Result]]:
     return dict(groups)
 
 
+def tallies(report: Report) -> dict[str, Tally]:
+    return {group: tally(results) for group, results in by_group(report).items()}
+
+
 def by_cause(report: Report, results: Iterable[Result]) -> list[Cause]:
     """The causes of these results' failures: those of must vectors first, then the commonest."""
     members = defaultdict(list)
@@ -95,9 +99,9 @@ def wrong_probes(report: Report) -> list[Result]:
     return [probe for probe in report.get("probes", ()) if probe["verdict"] in FAILS_A_PROBE]
 
 
-def judged(report: Report) -> list[Result]:
-    """The vectors' results, and those of the probes that fail the run."""
-    return [*report["results"], *wrong_probes(report)]
+def failures(report: Report) -> list[Result]:
+    """Of the vectors, and of the probes that fail the run."""
+    return [*(r for r in report["results"] if r["verdict"] != PASS), *wrong_probes(report)]
 
 
 def title(report: Report) -> str:
@@ -119,7 +123,8 @@ def closing_lines(report: Report) -> list[str]:
     if report["not_offered"]:
         lines.append(f"Not offered, so not tried: {', '.join(report['not_offered'])}.")
     if report["cannot_stand"]:
-        lines.append(f"Left out: {count(report['cannot_stand'], 'vector')}, unfit for the request.")
+        place = "one line" if report["by_lines"] else "the request"
+        lines.append(f"Left out: {count(report['cannot_stand'], 'vector')}, unfit for {place}.")
     lines.append(_probes_line(report["probes"]))
     if report["refusals_by_exit_status"] and report["ok"]:
         lines.append("Refusals were judged by exit status, so a panic may have passed for one.")
@@ -156,7 +161,8 @@ def _claim(report: Report, failures: list[Result]) -> str:
     suite = report["suite"]
     if report["conforms"]:
         ops = ", ".join(report["ops"])
-        return f"conforms to samebytes {suite['version']} ({suite['digest']}) for {ops}"
+        how = ", asked by lines" if report["by_lines"] else ""
+        return f"conforms to samebytes {suite['version']} ({suite['digest']}) for {ops}{how}"
     if report["ok"] and report["conditions"]:
         return f"No claim of conformance: it passes only with {', '.join(report['conditions'])}."
     reasons = {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.system.printable import clip, count, visible
-from samebytes.targets.protocol import for_display, hidden
+from samebytes.targets.secrets import for_display, hidden
 from samebytes.validator.conditions import Conditions
 
 if TYPE_CHECKING:

@@ -4,14 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from rich.cells import cell_len
-
 from samebytes.suite.clauses import clauses
-from samebytes.system.printable import count
-from samebytes.validator.reports import summary
-from samebytes.validator.reports.document import Report, Result
-from samebytes.validator.reports.summary import Cause
-from samebytes.validator.reports.witness_notes import witness_lines
+from samebytes.system.printable import count, width
+from samebytes.validator.report import summary
+from samebytes.validator.report.document import Report, Result
+from samebytes.validator.report.summary import Cause
+from samebytes.validator.report.witness_notes import witness_lines
 
 _ALL_SHOWN_UP_TO = 4
 _EXAMPLES = 2
@@ -21,7 +19,7 @@ _HASH = re.compile("[0-9a-fA-F]{16,}")
 
 
 def as_text(report: Report, verbose: bool = False) -> str:
-    results = [result for result in summary.judged(report) if verbose or not result.get("known")]
+    results = [result for result in summary.failures(report) if verbose or not result.get("known")]
     failures = summary.tally(results).failures
     causes = summary.by_cause(report, results)
     shown = failures if verbose or len(failures) <= _ALL_SHOWN_UP_TO else _examples(causes)
@@ -104,7 +102,7 @@ def _examples(causes: list[Cause]) -> list[Result]:
 
 
 def _group_lines(report: Report) -> Iterator[str]:
-    tallies = {name: summary.tally(results) for name, results in summary.by_group(report).items()}
+    tallies = summary.tallies(report)
     cells = [f"{name:<13} {f'{t.passed}/{t.total}':>7}" for name, t in tallies.items()]
     yield "Vectors that pass, by group"
     for start in range(0, len(cells), _GROUPS_IN_A_ROW):
@@ -125,5 +123,5 @@ def _marker(result: Result) -> str | None:
     # Where two hashes part tells nothing.
     if result["op"] == "fingerprint" or (in_a_hash and result["op"] != "canonicalize"):
         return None
-    indent = cell_len(expected[:column])
+    indent = width(expected[:column])
     return f"{' ' * indent}^ first difference, at byte {place['byte']}"

@@ -1,23 +1,11 @@
-"""Fuzzing with a long run of seeded doubles, many to a request."""
+"""Doubles of every kind, for a long run of numbers."""
 
 import math
 import struct
 from random import Random
 
-from samebytes.validator.fuzz.budget import Budget
-from samebytes.validator.fuzz.findings import Findings
 
-_BATCH = 1000
-
-
-def fuzz_numbers(findings: Findings, op: str, seed: int, budget: Budget) -> None:
-    random = Random(seed)
-    while budget.used() < 1:
-        batch = [_number(random) for _ in range(min(_BATCH, int(budget.inputs) - budget.tried))]
-        findings.try_out(op, f"[{','.join(batch)}]".encode(), inputs=len(batch))
-
-
-def _number(random: Random) -> str:
+def any_number(random: Random) -> str:
     """Raw bits are nearly all huge or tiny, so some numbers are drawn where notations change."""
     kind = random.random()
     if kind < 0.02:  # a few digits at any magnitude, which raw bits never give
@@ -31,4 +19,4 @@ def _number(random: Random) -> str:
     elif kind < 0.3:  # subnormal
         bits >>= random.randint(12, 63)
     double = struct.unpack(">d", bits.to_bytes(8))[0]
-    return repr(double) if math.isfinite(double) else _number(random)
+    return repr(double) if math.isfinite(double) else any_number(random)

@@ -1,39 +1,43 @@
 """The parts of a JSON report. Every string in one is safe to show, but for a witness's texts."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from samebytes.reference.outcome import REFUSED, right_outcome
-from samebytes.suite.load import Vector
 from samebytes.suite.schemas import schema_violation
 from samebytes.system.printable import visible
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label, read_json
-from samebytes.targets.protocol import for_display
-from samebytes.targets.target import Target
-from samebytes.validator.conditions import Conditions
-from samebytes.validator.reports.excerpts import shown_input, shown_outputs
-from samebytes.validator.reports.witness_notes import note_of
-from samebytes.validator.trials import Examiner, Trial
+from samebytes.targets.secrets import for_display
+from samebytes.validator.report.excerpts import shown_input, shown_outputs
+from samebytes.validator.report.witness_notes import note_of
+from samebytes.validator.trials import Judge, Trial
 
 Report = dict[str, Any]
 Result = dict[str, Any]
 
 
-def target_of(target: Target, conditions: Conditions) -> dict[str, Any]:
+class Judged(NamedTuple):
+    trial: Trial
+    result: Result
+
+
+def target_of(judge: Judge) -> dict[str, Any]:
+    target, conditions = judge.target, judge.conditions
     named = {"name": target.hello.name, "version": target.hello.version}
     shown = {k: for_display(v, target.secrets, 120) for k, v in named.items() if v is not None}
     return {
         "implementation": shown,
         "language": target.language,
         "conditions": list(map(visible, conditions.qualifications())),
-        "refusals_by_exit_status": target.refuses_by_status,
+        "refusals_by_exit_status": target.kind == "filter",
+        "by_lines": conditions.by_lines,
     }
 
 
-def result_of(vector: Vector, trial: Trial, secrets: Sequence[str]) -> Result:
+def result_of(vector: Mapping[str, Any], trial: Trial, secrets: Sequence[str]) -> Result:
     result: Result = {"id": vector["id"], "op": trial.op, "level": vector["level"]}
     result |= {"verdict": trial.verdict, "faults": []}
     if not trial.failed:
@@ -52,10 +56,10 @@ def result_of(vector: Vector, trial: Trial, secrets: Sequence[str]) -> Result:
 
 
 def findings_of(
-    examiner: Examiner,
+    judge: Judge,
     trials: Sequence[Trial],
     probes: Sequence[Trial],
-    failures: Sequence[tuple[Trial, Result]],
+    failures: Sequence[Judged],
     suspects: Collection[str] = (),
     seconds: float = 0,
 ) -> dict[str, Any]:
@@ -68,7 +72,7 @@ def findings_of(
 
         excused = {trial.key for trial, result in failures if result["faults"]}
         notices, causes, found = explain(
-            examiner, trials, probes, excused=excused, suspects=suspects, seconds=seconds
+            judge, trials, probes, excused=excused, suspects=suspects, seconds=seconds
         )
         results = defaultdict(list)  # a few vectors repeat an input on purpose
         for trial, result in failures:
@@ -79,9 +83,9 @@ def findings_of(
             for result in led_here:
                 result.setdefault("witness", number)
             ids = list(dict.fromkeys(result["id"] for result in led_here))
-            witnesses.append(note_of(witness, ids, examiner.conditions, examiner.target.secrets))
+            witnesses.append(note_of(witness, ids, judge.conditions, judge.target.secrets))
     names = {name for _, result in failures for name in result["faults"]}
-    notes = _fault_notes(sorted(names), examiner.target.language)
+    notes = _fault_notes(sorted(names), judge.target.language)
     return {"notices": notices, **notes, "witnesses": witnesses}
 
 
