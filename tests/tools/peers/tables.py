@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from samebytes.validator.reports.markdown import marked_up_table
+from samebytes.reports.markdown import marked_up_table
 
 SCOPES = {"rfc8785": "RFC 8785", "ruling": "Rulings", "parser": "Parser"}
 UNEXPLAINED = "no known cause"
