@@ -12,7 +12,7 @@ import pytest
 from samples import SECRET, URL, chat, command, har, lines, record, user
 from support import SAMEBYTES, run
 
-from samebytes.logs import unpacking
+from samebytes.logs import opening
 
 BODIES = [chat(user("caf\u00e9 \u2028")), chat(user("two")), chat(user("three"))]
 RECORDS = [record(body) for body in BODIES]
@@ -44,9 +44,7 @@ SAVED = {
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("saved", SAVED)
-@pytest.mark.parametrize("chunk", [7, 2**17])
-def test_every_form_gives_the_same_calls(read, monkeypatch, form, saved, chunk):
-    monkeypatch.setattr("samebytes.logs.reader.CHUNK_BYTES", chunk)
+def test_every_form_gives_the_same_calls(read, form, saved):
     calls, complaints = read(SAVED[saved](FORMS[form].encode()))
     assert ([call.body_value() for call in calls], complaints) == (BODIES, [])
 
@@ -71,10 +69,11 @@ def test_a_har_file_gives_the_response_too(read):
     [
         json.dumps(record(chat())).encode()[:-9],
         b'{"body":',
-        SECRET.encode(),
+        b'INFO {"request_fp": "sha256:00',
+        b'fp": "sha256:00", "template_version": null}',
+        json.dumps({"log": json.dumps(record(chat()))[:-9]}).encode(),
         b'{"body": "\xff"}',
         b'{"body": "{}", "body": "[]"}',
-        json.dumps({SECRET: 1}).encode(),
         b'{"a":' * 5000,
     ],
     ids=lambda bad: repr(bad[:12]),
@@ -89,9 +88,29 @@ def test_a_bad_line_is_reported_and_the_rest_is_read(read, at, bad):
     assert command("drift", "log", "log").status == 2
 
 
-def test_records_among_a_program_s_other_output(read):
-    calls, complaints = read(f"[INFO] sending\n{json.dumps(RECORDS[0])}\n" * 150)
-    assert (len(calls), len(complaints)) == (150, 150)
+@pytest.mark.parametrize(
+    "other",
+    [
+        b"[INFO] sending",
+        b"caf\xe9 in Latin-1",
+        b'{"msg": "caf\xe9"}',
+        b"42",
+        b'[1, "two"]',
+        b'{"level": 30, "time": 1, "time": 2}',
+        b'INFO got {"items": [1, 2, 3...',
+        b'{"level": 30, "msg": "reply", "body": {"ok": true}}',
+        b'{"level": 30, "msg": "llm call", "model": "gpt", "messages": []}',
+        b'{"req": {"url": "/chat", "body": {"model": "gpt", "messages": []}}}',
+        b'{"msg": "sent", "request": {"url": "https://shop/orders", "body": {"input": "x"}}}',
+        b'{"msg": "calling", "to": {"url": "https://api.openai.com/v1/chat/completions"}}',
+        b'{\n  "port": 8080\n}',
+    ],
+)
+def test_a_line_that_holds_no_call_is_passed_over(read, other):
+    good = lines(RECORDS).encode().splitlines()
+    calls, complaints = read(b"\n".join([other, good[0], other, *good[1:], other]))
+    assert ([call.body_value() for call in calls], complaints) == (BODIES, [])
+    assert [len(each) for each in read(other)] == [0, 1]
 
 
 def test_a_bad_element_does_not_cost_the_array(read):
@@ -112,7 +131,7 @@ def test_a_torn_gzip_file_gives_what_it_has(read):
 
 
 def test_a_line_past_the_limit_is_skipped(read, monkeypatch):
-    monkeypatch.setattr(unpacking, "MAX_TEXT_BYTES", 200_000)
+    monkeypatch.setattr(opening, "MAX_TEXT_BYTES", 200_000)
     calls, [complaint] = read(lines([*BODIES[:2], chat(user("x" * 2_000_000)), BODIES[2]]))
     assert [call.body for call in calls] == BODIES
     assert complaint.startswith("log:3: skipped more than")
@@ -122,10 +141,10 @@ NO_LOGS = {
     "empty": (b"", "is empty"),
     "blank": (b" \r\n\n", "is empty"),
     "UTF-16": (FORMS["records"].encode("utf-16"), "save it as UTF-8"),
-    "brackets": (b"[" * 1_000_000, "200 containers"),
-    "CSV": (f"case,prompt\n1,{SECRET}\n".encode(), "(?i)(not JSON|invalid-json)"),
-    "digits": (b"9" * 1_000_000, "number"),
-    "exponent": (b"1e999999999999", "number"),
+    "brackets": (b"[" * 1_000_000, "no call|200 containers"),
+    "CSV": (f"case,prompt\n1,{SECRET}\n".encode(), "no call|invalid-json"),
+    "digits": (b"9" * 1_000_000, "no call|number"),
+    "exponent": (b"1e999999999999", "no call|number"),
     "swelling gzip": (gzip.compress(b"\n" * 2**25 + b"{}", 9), "swells"),
     "zip": (b"PK\x03\x04\x14\0", "is a zip archive"),
     "xz": (lzma.compress(b"{}"), "packed with xz"),
@@ -173,18 +192,14 @@ def test_a_response_is_not_taken_for_a_request(read, response):
 
 
 def test_other_json_is_told_from_a_log(read):
-    assert read('{\n  "name": "app",\n  "version": "1"\n}')[1] == [
-        "log is not a log: line 1 holds an object of 2 members, with no request_fp, body, model, "
-        "messages, input or contents; expected records with a request_fp or a body, or request "
-        "bodies, as JSON Lines or a JSON array; a batch; a HAR file; a VCR cassette; or Bedrock's "
-        "invocation log"
-    ]
+    [complaint] = read('{\n  "name": "app",\n  "version": "1"\n}')[1]
+    assert complaint.startswith("log holds no call; expected JSON that holds records")
 
 
-def test_a_folder_does_not_stop_the_other_logs(tmp_path):
+def test_an_empty_folder_does_not_stop_the_other_logs(tmp_path):
     done = command("verify", "--json", tmp_path, "-", stdin=FORMS["records"])
     assert (done.status, len(json.loads(done.out)["rows"])) == (2, 3)
-    assert "is a folder" in done.err
+    assert "holds no call, in 0 files" in done.err
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):

@@ -92,13 +92,12 @@ def test_diff_takes_a_cassette_of_one_call(tmp_path):
 @pytest.mark.parametrize(
     ("sent", "why"),
     [
-        (chat(), "parsed and written again"),
         (b"\x1b\x07 as if brotli", "cannot be unpacked"),
         (gzip.compress(SENT.encode())[:-9], "cannot be unpacked"),
         (gzip.compress(b"{" + b" " * 2**22 + b"}"), "cannot be unpacked"),
         (b'{"model": "\xff"}', "not UTF-8"),
     ],
-    ids=["parsed", "brotli", "torn", "swelling", "Latin-1"],
+    ids=["brotli", "torn", "swelling", "Latin-1"],
 )
 def test_a_call_whose_body_is_lost_is_not_passed_over(read, sent, why):
     entries = vcrpy(sent)["interactions"] + vcrpy()["interactions"]
@@ -116,6 +115,52 @@ def test_a_har_file_saved_without_bodies_says_so(read):
     calls, [complaint] = read(json.dumps(log))
     assert len(calls) == 1
     assert "body is left out" in complaint
+
+
+def test_a_body_that_was_kept_parsed_has_its_value_but_not_its_order(read):
+    body = chat(user("1e5"), user("true"), user("~"), top_p=1e-20, seed=2**53 + 1, stream=False)
+    body |= {"user": None, "logit_bias": {"50256": -100}}
+    events = [json.loads(ANSWER), "[DONE]"]
+    entry = {
+        "request": {"uri": URL, "parsed_body": body},
+        "response": {"body": {"parsed_body": events}},
+    }
+    [call], complaints = read(yaml.safe_dump({"version": 1, "interactions": [entry]}))
+    assert (call.body, call.order_is_known, complaints) == (body, False, [])
+    assert call.usage == {"prompt_tokens": 9}
+
+
+def test_a_folder_of_cassettes_is_one_log(tmp_path):
+    (tmp_path / "chat").mkdir()
+    only_a_get = {"interactions": vcrpy()["interactions"][:1]}
+    for name, text in {
+        "chat/test_one": CASSETTES["vcrpy"],
+        "get.yaml": yaml.safe_dump(only_a_get),
+        "none.yaml": "interactions: []",
+        "notes.md": json.dumps(chat()),
+        ".draft.json": json.dumps(chat()),
+        "two.json": CASSETTES["vcrpy as JSON"],
+    }.items():
+        (tmp_path / name).write_text(text)
+    done = command("cache", "--jsonl", tmp_path)
+    assert (done.status, done.err) == (0, "")
+    files = [str(tmp_path / name) for name in ("chat/test_one", "two.json")]
+    assert [(row["call"], row["file"]) for row in done.rows] == list(enumerate(files, 1))
+    (tmp_path / "torn.yaml").write_text('interactions:\n- request: "')
+    assert command("cache", tmp_path).status == 2
+
+
+def test_an_error_in_a_stream_fails_the_call(read):
+    error = 'data: {"type": "error", "error": {"type": "overloaded_error"}}\n\n'
+    entries = vcrpy(answer=error)["interactions"] + vcrpy()["interactions"]
+    calls, _ = read(yaml.safe_dump({"interactions": entries}))
+    assert [(call.status, call.failed) for call in calls] == [(200, True), (200, False)]
+
+
+def test_a_har_entry_that_got_no_response_keeps_its_status(read):
+    log = har([chat()])
+    log["log"]["entries"][1]["response"] = {"status": 0}
+    assert [call.status for call in read(json.dumps(log))[0]] == [0]
 
 
 LAUGHS = "".join(f"  k{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}, *a{n}]\n" for n in range(40))
@@ -214,6 +259,7 @@ LACKING = {
     "a logger's": (chat(timestamp=1), "it has timestamp"),
     "a message": ({"msg": "llm call", "model": "gpt-4o"}, "it has msg"),
     "a model alone": ({"note": "llm call", "model": "gpt-4o", "messages": 3}, "holds no prompt"),
+    "logfmt": ("request_fp=sha256:00", "outside JSON"),
     "in S3": (invocation(None, input={"inputBodyS3Path": "s3://b/k"}), "body is in S3"),
     "no text": (invocation(None), "turn on the delivery of text"),
 }

@@ -11,7 +11,7 @@ from typing import Any, NoReturn, TypeVar
 import click
 
 from samebytes.cli.output import complain, json_option, over_the_bar, progress
-from samebytes.logs.reader import Reader
+from samebytes.logs.reader import Reader, files_of
 from samebytes.system.printable import count, visible
 
 Row = dict[str, Any]
@@ -38,7 +38,7 @@ def row_options(command: _Command) -> _Command:
 
 @contextmanager
 def reading(paths: Iterable[str]) -> Iterator[Reader]:
-    files = [Path(path) for path in paths]
+    files = [Path(file) for path in paths for file in files_of(path)]
     if files.count(Path("-")) > 1:
         raise click.UsageError("standard input can be read only once")
     sized = all(file.is_file() for file in files)

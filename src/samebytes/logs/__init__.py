@@ -1,1 +1,1 @@
-"""Reading logs. Each form has a file, and `forms` tells them apart."""
+"""Reading logs: `reader` opens them, `finder` looks through them, and `forms` knows a call."""

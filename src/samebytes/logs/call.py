@@ -38,13 +38,16 @@ class Call:
     headers: list[tuple[str, str]] | None = field(default=None, repr=False)
     altered: str | None = None  # "redacted" or "cut"
     is_bare: bool = False
-    # Where it stands. A call in a batch, a HAR file or a cassette has an entry, counted from 1.
+    order_is_known: bool = True  # False if whoever kept the body may have sorted its names
+    failed: bool = False  # its response is an error, whatever the status says
+    warning: str | None = None  # what could not be read of it
+    # Where it stands. A call in a list, as in a HAR file, has an entry, counted from 1.
     number: int = 0
     bad_lines_before: int = 0
     file: str = ""
     line: int = 0
     entry: int | None = None
-    source: str = ""  # the record's own text, when its body is a value
+    source: str = ""  # the record's own text, if known, when its body is a value
 
     @property
     def fingerprint(self) -> str | None:
@@ -68,13 +71,13 @@ class Call:
         return place if self.entry is None else place | {"entry": self.entry}
 
 
-class NotACall(Exception):
-    """Says what was found instead, and quotes none of it."""
+@dataclass(slots=True)
+class BadCall:
+    """What stands where a call should. `what` says so, and quotes none of it."""
 
-    def __init__(self, what: str, advice: str | None = None) -> None:
-        super().__init__(what)
-        self.advice = advice
-        self.entry: int | None = None
+    what: str
+    line: int = 0
+    entry: int | None = None
 
 
 def whole_number(value: Any) -> int | None:

@@ -90,6 +90,8 @@ def _from_pairs(items: list[Any]) -> dict[str, Any] | None:
         match item:
             case {"key": str(name), "value": value} | {"Key": str(name), "Value": {"Value": value}}:
                 members[name] = _untyped(value)
+            case dict() if len(item) == 1 < len(items) and members.keys().isdisjoint(item):
+                members |= item
             case _:
                 return None
     return members

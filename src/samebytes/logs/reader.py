@@ -1,22 +1,40 @@
 """The one reader of logs, in all their forms (docs/reference/logs.md)."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, BinaryIO
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
-from samebytes.logs import cassettes
-from samebytes.logs.call import Call, NotACall
-from samebytes.logs.forms import EXPECTED, calls_in
-from samebytes.logs.json_texts import Unreadable, texts_in
-from samebytes.logs.unpacking import CHUNK_BYTES, Unpacked
+from samebytes.logs.advice import EXPECTED
+from samebytes.logs.call import BadCall, Call
+from samebytes.logs.file_calls import FileCalls
+from samebytes.logs.opening import lines, open_log
+from samebytes.system.printable import count
 from samebytes.system.problem import Problem
-from samebytes.system.reading import Named, label, opened
+from samebytes.system.reading import Named, label
 
 MAX_BAD_LINES_AT_START = 1000
+# In a folder: a name with one of these suffixes, or with none, as vcrpy gives by default.
+_LOGS_NAME = re.compile(r".*\.(ya?ml|json|jsonl|ndjson|har|log)([._-].*)?|[^.]*(\.gz)?", re.I)
 
 
 def where(place: dict[str, Any]) -> str:
     entry = f", entry {place['entry']}" if place.get("entry") else ""
     return f"{place['file']}:{place['line']}{entry}"
+
+
+def files_of(path: Named) -> list[Named]:
+    """The file itself, or the logs in a folder and below it, in order of name."""
+    if path == "-" or not Path(path).is_dir():
+        return [path]
+    return [
+        file
+        for file in sorted(Path(path).rglob("*"))
+        if file.is_file()
+        and _LOGS_NAME.fullmatch(file.name)
+        and not any(step.startswith(".") for step in file.relative_to(path).parts)
+    ]
 
 
 class Reader:
@@ -29,6 +47,7 @@ class Reader:
         self._tell = tell
         self._advance = advance
         self._bytes_read = 0
+        self._warnings: set[str] = set()
 
     def complain(self, message: str) -> None:
         self.complaints += 1
@@ -43,77 +62,63 @@ class Reader:
 
     def calls(self, paths: Iterable[Named]) -> Iterator[Call]:
         """Numbered from 1, through all the files."""
-        number = 0
-        for path in paths:
+        calls = (call for path in paths for call in self._calls_at(path))
+        for number, call in enumerate(calls, 1):
+            call.number = number
+            if call.warning and call.warning not in self._warnings:
+                self._warnings.add(call.warning)
+                self._tell(f"{where(call.place())}, and perhaps later calls: {call.warning}")
+            yield call
+
+    def _calls_at(self, path: Named) -> Iterator[Call]:
+        """In a folder, it is enough that some of the files hold calls."""
+        files, has_calls, complaints = files_of(path), False, self.complaints
+        why_none = f"{label(path)} holds no call, in {count(len(files), 'file')}; {EXPECTED}"
+        for file in files:
             try:
-                with opened(path) as file:
-                    for call in self.calls_of(self.unpacked(file, path), label(path)):
-                        call.number = number = number + 1
+                with open_log(file, self.note_progress) as log:
+                    found = FileCalls(log, label(file))
+                    for call in self._good_ones(found, label(file)):
+                        has_calls = True
                         yield call
+                if file == path:
+                    why_none = found.why_none()
             except Problem as problem:
                 self.complain(str(problem))
+        if not has_calls and self.complaints == complaints:
+            self.complain(why_none)
 
-    def unpacked(self, file: BinaryIO, path: Named) -> Unpacked:
-        return Unpacked(self._chunks(file), label(path))
-
-    def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
-        while chunk := file.read(CHUNK_BYTES):
-            self._bytes_read += len(chunk)
-            self._advance(self._bytes_read)
-            yield chunk
-
-    def calls_of(self, unpacked: Unpacked, name: str) -> Iterator[Call]:
+    def _good_ones(self, found: FileCalls, name: str) -> Iterator[Call]:
         # Until a call turns up this may be no log at all, which deserves one message, not many.
-        held: list[tuple[dict[str, Any], NotACall]] = []
+        held: list[BadCall] = []
         is_log, bad_lines = False, 0
-        for line, entry in _entries(unpacked):
-            if isinstance(entry, NotACall):
+        for call in found:
+            if isinstance(call, BadCall):
                 bad_lines += 1
-                held.append(({"file": name, "line": line, "entry": entry.entry}, entry))
-            is_log = is_log or isinstance(entry, Call)
+                held.append(call)
+            is_log = is_log or isinstance(call, Call)
             if is_log:
-                for place, what in held:
-                    advice = f"; {what.advice}" if what.advice else ""
-                    self.complain(f"{where(place)}: skipped {what}{advice}")
+                for bad in held:
+                    place = where({"file": name, "line": bad.line, "entry": bad.entry})
+                    self.complain(f"{place}: skipped {bad.what}")
                 held.clear()
-            elif len(held) >= MAX_BAD_LINES_AT_START:
+            elif len(held) == MAX_BAD_LINES_AT_START:
                 break
-            if isinstance(entry, Call):
-                entry.file, entry.line, entry.bad_lines_before = name, line, bad_lines
-                yield entry
-        if unpacked.damage:
-            raise Problem(unpacked.damage)
+            if isinstance(call, Call):
+                call.file, call.bad_lines_before = name, bad_lines
+                yield call
         if held:
-            place, what = next((each for each in held if each[1].advice), held[0])
-            found = f"line {place['line']} holds {what}"
-            if what.advice:
-                raise Problem(f"{name}: {found}; {what.advice}")
-            raise Problem(f"{name} is not a log: {found}; expected {EXPECTED}")
-        if not is_log:
-            raise Problem(f"{name} is empty, or lists no calls; expected {EXPECTED}")
+            raise Problem(f"{name} gave no call: line {held[0].line} holds {held[0].what}")
 
+    def unpacked(self, _file: Any, path: Named) -> Any:
+        """Until audit reads its log through named_values."""
 
-def _entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:
-    is_yaml = unpacked.starts_like(cassettes.YAML_START)
-    return _yaml_entries(unpacked) if is_yaml else _json_entries(unpacked)
+        def each() -> Iterator[tuple[int, bytes | None]]:
+            with open_log(path) as log:
+                yield from lines(log)
 
+        return SimpleNamespace(lines=each, damage=None)
 
-def _yaml_entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:
-    from samebytes.logs.yaml_entries import entries_of  # PyYAML is slow to import
-
-    for number, found in enumerate(entries_of(unpacked.chunks(), cassettes.LISTS), 1):
-        if isinstance(found, Unreadable):
-            yield found.line, NotACall(found.what)
-        elif (entry := cassettes.read_entry(found.value)) is not None:
-            entry.entry = number
-            yield found.line, entry
-
-
-def _json_entries(unpacked: Unpacked) -> Iterator[tuple[int, Call | NotACall]]:
-    for first_line, piece in unpacked.pieces():
-        for found in texts_in(piece, first_line):
-            if isinstance(found, Unreadable):
-                yield found.line, NotACall(found.what)
-            else:
-                for entry in calls_in(found.value, found.source):
-                    yield found.line, entry
+    def note_progress(self, size: int) -> None:
+        self._bytes_read += size
+        self._advance(self._bytes_read)

@@ -1,14 +1,24 @@
 """Times as loggers write them."""
 
+import re
+from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Any
+
+from samebytes.logs.finder import Found
 
 # Seconds since 1970, from 1973 to 5138. Each finer unit has a range of its own above this one.
 _SECONDS = 10**8, 10**11
+_NAMES = (
+    *("time", "timestamp", "@timestamp", "ts"),
+    *("startTimeUnixNano", "timeUnixNano", "start_time", "StartTime"),  # OpenTelemetry's
+)
+_IN_A_PREFIX = re.compile(r'[^{"]{0,100}?(\d{4}-\d\d-\d\d[T ][\d:.,]{8,18}(Z|[+-][\d:]{4,5})?)')
 
 
 def moment(value: Any) -> datetime | None:
-    """From ISO 8601, where no offset means UTC, or from a count since 1970."""
+    """From a count since 1970, ISO 8601 or an HTTP date. No offset means UTC."""
     if isinstance(value, str):
         try:
             value = float(value)
@@ -21,9 +31,22 @@ def moment(value: Any) -> datetime | None:
     return None
 
 
+def time_of(found: Found) -> datetime | None:
+    """The time that a logger gave an object, or the nearest thing around it."""
+    return next(filter(None, (time_in(outer.value) for outer in found.outwards())), None)
+
+
+def time_in(value: Any) -> datetime | None:
+    """Among an object's members, or in the prefix of a text."""
+    if isinstance(value, dict):
+        return next(filter(None, (moment(value[name]) for name in _NAMES if name in value)), None)
+    prefix = _IN_A_PREFIX.match(value)
+    return prefix and moment(prefix[1])
+
+
 def _from_text(text: str) -> datetime | None:
-    try:
-        time = datetime.fromisoformat(text.upper())
-    except ValueError:
-        return None
-    return time.replace(tzinfo=time.tzinfo or UTC)
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            time = parse(text.upper())
+            return time.replace(tzinfo=time.tzinfo or UTC)
+    return None

@@ -19,7 +19,7 @@ _MODELS = list(dict.fromkeys(chain(*(api.responses.model for api in APIS.values(
 _IDS = list(dict.fromkeys(chain(*(api.responses.id for api in APIS.values()))))
 _USAGES = list(dict.fromkeys(chain(*(api.responses.usage for api in APIS.values()))))
 # Most events of a stream have none of these, and need no parsing. An id comes beside one of them.
-_TELLING_NAMES = {f'"{steps_of(pointer)[-1]}"'.encode() for pointer in _MODELS + _USAGES}
+_WANTED_NAMES = {f'"{steps_of(each)[-1]}"'.encode() for each in (*_MODELS, *_USAGES, "/error")}
 _BEFORE_ELEMENT = re.compile(r"\s*[\[,]\s*")
 
 
@@ -99,8 +99,14 @@ class ResponseReader:
         self.model: str | None = None
         self.id: str | None = None
         self.usage: dict[str, Any] = {}
+        self._has_error = False
         self._framing: Framing | None = None
         self._room = MAX_HELD_BYTES
+
+    @property
+    def failed(self) -> bool:
+        """A stream can end in an error after its status said 200."""
+        return self._has_error and not self.usage
 
     def feed(self, piece: bytes) -> None:
         self._room -= len(piece)
@@ -124,6 +130,8 @@ class ResponseReader:
         for event in document if isinstance(document, list) else [document]:
             self.model = _text_at(event, _MODELS) or self.model
             self.id = self.id or _text_at(event, _IDS)
+            self._has_error |= isinstance(resolve(event, "/error"), dict)
+            self._has_error |= resolve(event, "/type") == "error"
             for pointer in _USAGES:
                 if isinstance(usage := resolve(event, pointer), Mapping):
                     self.usage |= {name: n for name, n in usage.items() if n is not None}
@@ -131,7 +139,7 @@ class ResponseReader:
     def _read(self, texts: Iterable[bytes]) -> None:
         for text in texts:
             self._room = MAX_HELD_BYTES
-            if any(name in text for name in _TELLING_NAMES):
+            if any(name in text for name in _WANTED_NAMES):
                 with suppress(ValueError, RecursionError):  # such as an event that was cut off
                     self.note(_DECODER.decode(text.decode(errors="replace")))
 
