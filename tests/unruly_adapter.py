@@ -70,6 +70,12 @@ def result(value):
     return lambda answer: write({"id": answer["id"], "result": value})
 
 
+def keeps_no_model(answer):
+    if isinstance(shape := answer.get("result", {}).get("shape"), dict):
+        shape.pop("model", None)
+    write(answer)
+
+
 def index_as(kind):
     return lambda a: result(a["result"] and a["result"] | {"index": kind(a["result"]["index"])})(a)
 
@@ -101,6 +107,7 @@ BEHAVIOURS = {
     "child-crash": with_child(crash),
     "hostile": hostile,
     "recipe": recipe,
+    "keeps-no-model": keeps_no_model,
 }
 
 how, when = [*sys.argv[1:], ""][:2]

@@ -57,7 +57,7 @@ def test_every_request_is_a_sound_line():
         len(requests) - 1
     )
     one_of_each_shape = {(request["op"], *request): request for request in requests}.values()
-    assert [schema_violation(request, "request") for request in one_of_each_shape] == [None] * 6
+    assert [schema_violation(request, "request") for request in one_of_each_shape] == [None] * 7
     strings = "".join(text for request in requests for text in strings_in(request))
     assert strings.encode(errors="replace").decode() == strings
 

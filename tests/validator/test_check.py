@@ -7,7 +7,7 @@ from support import ROOT, check, failures, need, run, unruly
 import samebytes
 from samebytes.suite.schemas import schema_violation
 
-OPS = ["canonicalize", "fingerprint", "chain", "invalidation", "divergence"]
+OPS = ["canonicalize", "fingerprint", "chain", "invalidation", "divergence", "outline"]
 FLOAT = "numbers/whole-float"
 
 

@@ -10,7 +10,7 @@ from samebytes.cli.suite_options import (
     vectors_option,
     warn_of_idle_skips,
 )
-from samebytes.reference.operations import OPERATIONS
+from samebytes.reference.operations import ALL_OPERATIONS
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import selected
 from samebytes.targets.protocol import HELLO, request_id, request_line
@@ -35,6 +35,6 @@ def requests(
     warn_of_idle_skips(suite, skip)
     lines = [
         request_line(request_id(case.vector["id"], case.op), case.op, case.input)
-        for case in selected(suite, ops or OPERATIONS, only, skip)
+        for case in selected(suite, ops or ALL_OPERATIONS, only, skip)
     ]
     sys.stdout.buffer.writelines([HELLO, *lines])

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import complain
-from samebytes.reference.operations import OPERATIONS
+from samebytes.reference.operations import ALL_OPERATIONS
 from samebytes.suite.load import Suite
 from samebytes.suite.resources import VECTORS
 from samebytes.suite.select import unmatched
@@ -20,9 +20,9 @@ op_option = click.option(
     "--op",
     "ops",
     multiple=True,
-    type=click.Choice(list(OPERATIONS)),
+    type=click.Choice(list(ALL_OPERATIONS)),
     metavar="OP",
-    help=f"Only this operation, which must be offered: {', '.join(OPERATIONS)}. Repeats.",
+    help=f"Only this operation, which must be offered: {', '.join(ALL_OPERATIONS)}. Repeats.",
 )
 vectors_option = click.option(
     "--vectors",

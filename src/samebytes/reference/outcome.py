@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any
 
 from samebytes.reference.errors import InputError
-from samebytes.reference.operations import OPERATIONS, Input
+from samebytes.reference.operations import ALL_OPERATIONS, Input
 
 
 class Refusal(Enum):
@@ -17,6 +17,6 @@ REFUSED = Refusal.REFUSED
 def right_outcome(op: str, given: Input) -> Any:
     """The reference's result (bytes for `canonicalize`), or REFUSED."""
     try:
-        return OPERATIONS[op](given)
+        return ALL_OPERATIONS[op](given)
     except InputError:
         return REFUSED

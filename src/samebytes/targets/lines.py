@@ -19,7 +19,16 @@ from samebytes.system.problem import Problem
 from samebytes.targets.child import Child
 from samebytes.targets.languages import language_of
 from samebytes.targets.secrets import for_display, name_of, secrets_in
-from samebytes.targets.target import Breakdown, Hello, Reply, Target, Timeouts, quoted, raw_reply
+from samebytes.targets.target import (
+    Breakdown,
+    Hello,
+    Reply,
+    Target,
+    Timeouts,
+    Unsteady,
+    quoted,
+    raw_reply,
+)
 from samebytes.targets.templates import filled
 
 KNOWN_REQUEST = b'{"model":"gpt-4o","messages":[{"role":"user","content":"Are you there?"}]}'
@@ -97,27 +106,25 @@ class _Program:
         return on_one_line(filled(self._envelope, text)) + b"\n"
 
     def _greet(self) -> None:
+        def shown(why: str) -> str:
+            return f"{name_of(self._command)} {for_display(why, secrets_in(self._command))}"
+
         with Child(self._command) as child:
             child.send(self._known_request * 2)
             child.end_input()
             try:
-                lines = [child.read_line(self._timeouts.startup) for _ in range(3)]
+                first, second, extra = (child.read_line(self._timeouts.startup) for _ in range(3))
             except Breakdown as breakdown:
-                why = f"{breakdown} (a slow start needs --startup-timeout){child.stderr()}"
-            else:
-                first, second, extra = lines
-                if not first:
-                    why = f"it printed nothing, and {child.how_it_ended()}{child.stderr()}"
-                elif extra or not second:
-                    count = "more than two lines" if extra else "one line"
-                    printed = " | ".join(map(quoted, filter(None, lines)))
-                    why = f"it printed {count} for two; {_ONE_LINE_EACH}: {printed}{child.stderr()}"
-                elif self._reply(first) != self._reply(second):
-                    why = f"it gave one request two answers: {quoted(first)} | {quoted(second)}"
-                else:
-                    return
-        shown = for_display(why, secrets_in(self._command))
-        raise Problem(f"{name_of(self._command)} cannot be asked by lines: {shown}")
+                why = f"failed (a slow start needs --startup-timeout): {breakdown}"
+                raise Problem(shown(why + child.stderr())) from None
+            if not first:
+                raise Problem(shown(f"printed nothing: {child.how_it_ended()}{child.stderr()}"))
+            printed = " | ".join(quoted(line) for line in (first, second, extra) if line)
+            if extra or not second:
+                lines = "more than two lines" if extra else "one line"
+                raise Problem(shown(f"printed {lines} for two; {_ONE_LINE_EACH}: {printed}"))
+            if self._reply(first) != self._reply(second):
+                raise Unsteady(shown(f"gave one request two answers: {printed}"))
 
     @cached_property
     def _flushes(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from samebytes.reference.canonical import canonicalize
 from samebytes.reference.errors import InputError
-from samebytes.reference.operations import OPERATIONS, Input
+from samebytes.reference.operations import ALL_OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.reference.parse import parse
 from samebytes.suite.schemas import schema_violation
@@ -25,6 +25,8 @@ def request_line(name: str, op: str, given: Input) -> bytes:
     if isinstance(given, bytes):  # base64 needs no escapes, and a probe's is long
         parts = (json.dumps(name).encode(), op.encode(), base64.b64encode(given))
         return b'{"id":%s,"op":"%s","json_base64":"%s"}\n' % parts
+    if op == "outline":
+        given = {"json_base64": base64.b64encode(given["json"]).decode(), "key": given["key"]}
     return json.dumps({"id": name, "op": op, **given}, separators=(",", ":")).encode() + b"\n"
 
 
@@ -60,9 +62,9 @@ def hello_of(answer: dict[str, Any]) -> Hello:
     if "result" not in answer:
         raise Breakdown("error", f"it turned hello down: {_message(answer)}")
     result = answer["result"]
-    ops = tuple(op for op in OPERATIONS if op in result["ops"])
+    ops = tuple(op for op in ALL_OPERATIONS if op in result["ops"])
     if not ops:
-        raise Breakdown("error", f"it offers none of {', '.join(OPERATIONS)}")
+        raise Breakdown("error", f"it offers none of {', '.join(ALL_OPERATIONS)}")
     return Hello(result["name"], result.get("version"), ops)
 
 

@@ -15,6 +15,7 @@ _EASIEST: dict[str, Input] = {
     "chain": {"fragments": [], "tool_serial": None},
     "invalidation": {"current": [], "previous": None},
     "divergence": {"current": [], "previous": None},
+    "outline": {"json": b"{}", "key": "a key"},
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from samebytes.reference.operations import Input
+from samebytes.system.problem import Problem
 
 MAX_ANSWER_BYTES = 16 * 2**20
 TOO_LONG = f"the answer is longer than {MAX_ANSWER_BYTES // 2**20} MiB"
@@ -25,6 +26,10 @@ class Breakdown(Exception):
     def __init__(self, failure: Failure, detail: str) -> None:
         super().__init__(detail)
         self.failure = failure
+
+
+class Unsteady(Problem):
+    """The target gave one request two answers."""
 
 
 class GaveUp(Exception):

@@ -6,11 +6,11 @@ from typing import Any, BinaryIO
 
 from samebytes import __version__
 from samebytes.reference.errors import InputError
-from samebytes.reference.operations import OPERATIONS, OPS_OF_KIND
+from samebytes.reference.operations import ALL_OPERATIONS, OPS_OF_KIND, Input
 from samebytes.reference.parse import MAX_TEXT_BYTES, TOO_LARGE, parse
 from samebytes.system.problem import Problem
 
-_HELLO = {"protocol": 1, "name": "samebytes", "version": __version__, "ops": list(OPERATIONS)}
+_HELLO = {"protocol": 1, "name": "samebytes", "version": __version__, "ops": list(ALL_OPERATIONS)}
 
 
 def serve(requests: BinaryIO, answers: BinaryIO) -> None:
@@ -30,18 +30,16 @@ def answer_to(line: bytes) -> dict[str, Any]:
     match request:
         case {"id": str(name), "op": "hello"}:
             return {"id": name, "result": _HELLO}
-        case {"id": str(name), "op": str(op)} if op in OPERATIONS:
+        case {"id": str(name), "op": str(op)} if op in ALL_OPERATIONS:
             return {"id": name, **_outcome(op, request)}
         case {"id": str(name)}:
-            return {"id": name, "error": f"op is one of hello, {', '.join(OPERATIONS)}"}
+            return {"id": name, "error": f"op is one of hello, {', '.join(ALL_OPERATIONS)}"}
     return {"id": "", "error": "a request is an object with a string id"}
 
 
 def _outcome(op: str, request: dict[str, Any]) -> dict[str, Any]:
     try:
-        takes_text = op in OPS_OF_KIND["json"]
-        given = base64.b64decode(request["json_base64"], validate=True) if takes_text else request
-        result = OPERATIONS[op](given)
+        result = ALL_OPERATIONS[op](_input_of(op, request))
     except InputError as error:
         return {"refused": str(error)}
     except KeyError as error:
@@ -49,3 +47,10 @@ def _outcome(op: str, request: dict[str, Any]) -> dict[str, Any]:
     except (ValueError, TypeError):
         return {"error": "json_base64 is not base64"}
     return {"result": base64.b64encode(result).decode() if isinstance(result, bytes) else result}
+
+
+def _input_of(op: str, request: dict[str, Any]) -> Input:
+    if op not in (*OPS_OF_KIND["json"], "outline"):
+        return request
+    text = base64.b64decode(request["json_base64"], validate=True)
+    return {"json": text, "key": request["key"]} if op == "outline" else text

@@ -30,7 +30,7 @@ _FEW = 4
 
 def is_evidence(trial: Trial) -> bool:
     outcome = trial.reply.outcome
-    return not trial.reply.failure and (
+    return trial.has_model and (
         trial.op != "canonicalize" or outcome is REFUSED or isinstance(outcome, bytes)
     )
 
@@ -49,7 +49,7 @@ def theory_of(causes: Causes) -> Names:
 def reproduces(theory: Names, trial: Trial) -> bool:
     return (
         bool(theory)
-        and not trial.reply.failure
+        and trial.has_model
         and _answer(theory, trial.op, trial.subject) == trial.reply.outcome
     )
 
@@ -101,6 +101,7 @@ def _sorting_out(
 ) -> list[Trial]:
     """A few wrong answers may fit several faults, so ask what would tell those apart."""
     wrong = [trial for trial in trials if trial.failed and trial.size <= _LONGEST_QUESTION]
+    wrong = [trial for trial in wrong if trial.op != "outline"]
     if not follow_ups.is_live or len({trial.key[1] for trial in wrong}) > _FEW:
         return []
     asked, further = {trial.key for trial in trials}, []

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from samebytes.reference.operations import OPERATIONS, Input
+from samebytes.reference.operations import ALL_OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.reports.known_failures import Entry, Name, stale_entries
 from samebytes.suite.load import Suite, load_suite
@@ -34,6 +34,8 @@ def check(
     """`on_trial` takes each vector's trial, and the share that is done."""
     target, conditions = judge.target, judge.conditions
     ops = judge.chosen_ops(selection.ops)
+    if not (suite.vectors["outline"] or selection.ops):  # a suite from before the outline
+        ops = tuple(op for op in ops if op != "outline") or ops
     offered = cases_of(suite, ops)
     chosen = selected(suite, ops, selection.only, selection.skip, or_probes=target.is_live)
     cases = [case for case in chosen if conditions.can_ask(case.input)]
@@ -79,7 +81,7 @@ def check(
         "suite": {"version": suite.version, "digest": suite.digest, "unverified": suite.unverified},
         **target_of(judge),
         "ops": list(ops),
-        "not_offered": [op for op in OPERATIONS if op not in target.hello.ops],
+        "not_offered": [op for op in ALL_OPERATIONS if op not in target.hello.ops],
         "strict": selection.strict,
         "skipped": len(offered) - len(chosen),
         "cannot_stand": len(chosen) - len(cases),
@@ -144,9 +146,9 @@ def _mark_known(failures: Sequence[Judged], entries: Sequence[Entry], judge: Jud
 
 
 def _stale(entries: Sequence[Entry], suite: Suite, passed: dict[Name, bool]) -> Iterator[str]:
-    existing = [(case.vector["id"], case.op) for case in cases_of(suite, OPERATIONS)]
+    existing = [(case.vector["id"], case.op) for case in cases_of(suite, ALL_OPERATIONS)]
     # A file that was right when a vector was withdrawn must go on working.
-    existing += product([*PROBE_IDS, *suite.withdrawn], OPERATIONS)
+    existing += product([*PROBE_IDS, *suite.withdrawn], ALL_OPERATIONS)
     return stale_entries(entries, existing, passed)
 
 

@@ -9,7 +9,7 @@ from itertools import accumulate, combinations
 from typing import Any
 
 from samebytes.reference.errors import InputError
-from samebytes.reference.operations import OPERATIONS, Input
+from samebytes.reference.operations import ALL_OPERATIONS, Input
 from samebytes.system.problem import Problem
 from samebytes.targets.lines import on_one_line
 from samebytes.targets.templates import filled
@@ -101,7 +101,7 @@ class Conditions:
 
 def refusal_of(op: str, subject: Input) -> str | None:
     try:
-        OPERATIONS[op](subject)
+        ALL_OPERATIONS[op](subject)
     except InputError as error:
         return error.code
     return None

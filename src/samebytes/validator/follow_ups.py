@@ -76,4 +76,8 @@ class FollowUps:
                 raise Enough
             return False
 
-        return self.ask(op, shrunk(failure.input, fails)) or failure
+        given = failure.input
+        if isinstance(given, bytes) or op != "outline":
+            return self.ask(op, shrunk(given, fails)) or failure
+        text = shrunk(given["json"], lambda text: fails({**given, "json": text}))
+        return self.ask(op, {**given, "json": text}) or failure

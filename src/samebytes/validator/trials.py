@@ -42,6 +42,11 @@ class Trial(NamedTuple):
         return key_of(self.op, self.input)
 
     @property
+    def has_model(self) -> bool:
+        """Whether known faults might reproduce it. None is about a breakdown, or an outline."""
+        return not self.reply.failure and self.op != "outline"
+
+    @property
     def failed(self) -> bool:
         return self.verdict != PASS
 
@@ -99,7 +104,7 @@ class Judge:
         return Trial(op, given, subject, expected, reply, verdict_of(reply, expected))
 
     def accepted_faults(self, trial: Trial, seen: Collection[str] = ()) -> tuple[str, ...]:
-        """Those of `--accept` that are behind a wrong answer. A breakdown has none."""
-        if trial.reply.failure:
+        """Those of `--accept` that are behind a wrong answer."""
+        if not trial.has_model:
             return ()
         return self.conditions.excuse(trial.op, trial.subject, trial.reply.outcome, seen)

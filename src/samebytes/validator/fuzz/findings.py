@@ -9,9 +9,9 @@ from typing import Any
 
 from samebytes import __version__
 from samebytes.faults.entries.catalogue import FAULTS, Names
-from samebytes.reference.canonical import fingerprint_of
+from samebytes.reference.canonical import canonicalize, fingerprint_of
 from samebytes.reference.errors import InputError
-from samebytes.reference.operations import OPERATIONS
+from samebytes.reference.operations import ALL_OPERATIONS
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
 from samebytes.validator.causes import Causes, diagnosed, reproduces, theory_of
@@ -31,12 +31,14 @@ _CLAUSE_OF = {
     "invalid-json": "REF-4",
     "too-deep": "REF-4",
     "reserved-category": "CHAIN-7",
+    "invalid-key": "OUT-6",
     # or, where no fault says better, the clause that the whole result rests on.
     "canonicalize": "FP-1",
     "fingerprint": "FP-1",
     "chain": "CHAIN-6",
     "invalidation": "INV-2",
     "divergence": "DIV-2",
+    "outline": "OUT-1",
 }
 
 
@@ -116,13 +118,17 @@ def _shape(trial: Trial) -> tuple[str, str]:
 def _vector(trial: Trial, faults: tuple[str, ...]) -> Vector:
     expect: dict[str, Any]
     try:
-        result = OPERATIONS["canonicalize" if trial.op == "fingerprint" else trial.op](trial.input)
+        result = ALL_OPERATIONS["canonicalize" if trial.op == "fingerprint" else trial.op](
+            trial.input
+        )
     except InputError as error:
         expect, cited = {"refused": error.code}, [_CLAUSE_OF[error.code]]
     else:
         expect = {"result": result}
         if isinstance(result, bytes):
             expect = {"canonical": result.decode(), "fingerprint": fingerprint_of(result)}
+        elif trial.op == "outline":
+            expect = {"outline": canonicalize(result).decode()}
         binding = [FAULTS[name].clause for name in faults if FAULTS[name].level == "must"]
         cited = list(dict.fromkeys(binding)) or [_CLAUSE_OF[trial.op]]
     return {

@@ -17,9 +17,15 @@ _BYTES_BEFORE = 36
 _MEMBER_ORDER = {"name": -5, "digest": -4, "index": -3, "category": -2, "kind": -1}
 
 
+def json_text(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
 def shown_input(given: Input) -> str:
+    if not isinstance(given, bytes) and "key" in given:
+        return f"{shown_input(given['json'])} with the key {shown_input(json_text(given['key']))}"
     if not isinstance(given, bytes):
-        text = json.dumps(given, ensure_ascii=False, separators=(",", ":"))
+        text = json_text(given).decode()
         given = re.sub(r'"name":(".*?"),"digest":"(\w{8})\w*"', r'\1:"\2..."', text).encode()
     return clip(visible_bytes(given[: _INPUT_WIDTH * 4 + 4]), _INPUT_WIDTH) or "(empty)"
 
@@ -76,7 +82,7 @@ def _as_bytes(outcome: Any, as_text: bool) -> bytes:
         return outcome
     if as_text:
         return str.encode(outcome)
-    return json.dumps(_in_order(outcome), ensure_ascii=False, separators=(",", ":")).encode()
+    return json_text(_in_order(outcome))
 
 
 def _in_order(value: Any) -> Any:
@@ -84,5 +90,6 @@ def _in_order(value: Any) -> Any:
     if isinstance(value, list):
         return [_in_order(item) for item in value]
     if isinstance(value, dict):
-        return dict(sorted(value.items(), key=lambda member: _MEMBER_ORDER.get(member[0], 0)))
-    return value
+        names = sorted(value, key=lambda name: (_MEMBER_ORDER.get(name, 0), name))
+        return {name: _in_order(value[name]) for name in names}
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -5,10 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.system.printable import clip, count, visible
 from samebytes.targets.secrets import for_display, hidden
 from samebytes.validator.conditions import Conditions
+from samebytes.validator.report.excerpts import json_text
 
 if TYPE_CHECKING:
     from samebytes.validator.witnesses import Witness
@@ -32,8 +34,10 @@ def note_of(
     def text(value: Any, hide: Sequence[str] = ()) -> str | None:
         if value is None or value is REFUSED:
             return None
+        if isinstance(value, dict) and isinstance(value.get("json"), bytes):  # an outline's input
+            value = value["json"]
         if not isinstance(value, bytes):
-            value = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+            value = json_text(value)
         return clip(hidden(value.decode(errors="backslashreplace"), hide), _LONGEST_KEPT)
 
     trial = witness.trial
@@ -60,8 +64,13 @@ def note_of(
         "answer": None if trial.reply.failure else answer,
         "detail": for_display(trial.reply.detail, secrets, _WIDTH) or None,
         "after": None if witness.after is None else text(conditions.sent(witness.after)),
-        "bytes": len(sent) if takes_text else len(json.dumps(sent, separators=(",", ":"))),
+        "bytes": _size(sent),
     }
+
+
+def _size(sent: Input) -> int:
+    text = sent if isinstance(sent, bytes) else sent.get("json")
+    return len(json.dumps(sent, separators=(",", ":")) if text is None else text)
 
 
 def _json(outcome: Any) -> Any:

@@ -18,6 +18,7 @@ _SMALL_AT_FIRST = 60
 _LARGE_EVERY = 32
 # One of the first returns, long after a cache would have given its place away.
 _REPEAT_EVERY = 251
+_KEYS = ["a key", " 00ff ", "cl\xe9", "longer than a block of SHA-256 " * 3]
 
 
 def inputs_for(op: str, strict: bool, random: Random) -> Iterator[Input]:
@@ -41,7 +42,14 @@ def _topics(op: str, strict: bool) -> tuple[Sequence[_Topic], Sequence[_Topic]]:
     if op in OPS_OF_KIND["json"]:
         small = [*documents.SMALL, conversations.short, *documents.STRICT * strict]
         return small, [*documents.LARGE, conversations.long]
+    if op == "outline":
+        bodies = [conversations.short, conversations.short, *documents.SMALL]
+        return list(map(_with_a_key, bodies)), [_with_a_key(conversations.long)]
     if op == "chain":
         prompts = [chains.prompt, *[chains.prompt_with_reserved_names] * strict]
         return prompts, [chains.many_fragments, chains.long_contents]
     return [chains.unrelated_pair, chains.edited_pair], [chains.long_pair]
+
+
+def _with_a_key(body: _Topic) -> _Topic:
+    return lambda random: {"json": body(random), "key": random.choice(_KEYS)}
