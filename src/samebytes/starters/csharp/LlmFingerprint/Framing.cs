@@ -1,4 +1,5 @@
 using System.Buffers;
+using System.Buffers.Binary;
 using System.IO.Compression;
 
 namespace LlmFingerprint;
@@ -13,6 +14,7 @@ internal abstract class Framing
         {
             "application/json" => new Whole(text => found(WithoutByteOrderMark(text))),
             "text/event-stream" => new ServerSentEvents(found),
+            "application/vnd.amazon.eventstream" => new AwsEventStream(found),
             _ => null,
         };
         // Without AutomaticDecompression, a caller that asks for gzip unzips it for itself.
@@ -44,6 +46,31 @@ internal abstract class Framing
         public override void Feed(ReadOnlySpan<byte> chunk) => held.Write(chunk);
 
         public override void End() => found(held.WrittenMemory);
+    }
+
+    /// <summary>Bedrock's frames: the length, the headers' length, a checksum, headers, JSON, a checksum.</summary>
+    private sealed class AwsEventStream(Action<ReadOnlyMemory<byte>> found) : Framing
+    {
+        private readonly ArrayBufferWriter<byte> frame = new();
+
+        public override void Feed(ReadOnlySpan<byte> chunk)
+        {
+            foreach (var next in chunk)
+            {
+                frame.Write([next]);
+                if (frame.WrittenCount >= 16 && frame.WrittenCount == NumberAt(0))
+                {
+                    var text = frame.WrittenMemory[(12 + NumberAt(4))..^4];
+                    // InvokeModel wraps the model's own events.
+                    found(Reply.TextIn(text, "bytes") is { } wrapped ? Convert.FromBase64String(wrapped) : text);
+                    frame.ResetWrittenCount();
+                }
+            }
+        }
+
+        public override void End() { }
+
+        private int NumberAt(int offset) => BinaryPrimitives.ReadInt32BigEndian(frame.WrittenSpan[offset..]);
     }
 
     /// <summary>By the rules of WHATWG's HTML standard, but that an unfinished last event counts too.</summary>

@@ -1,3 +1,5 @@
+using System.Text.RegularExpressions;
+
 namespace LlmFingerprint;
 
 /// <summary>
@@ -7,6 +9,10 @@ namespace LlmFingerprint;
 /// <param name="sink">Gets a record when its response has ended, failed or been disposed of. Calls may overlap.</param>
 public sealed class RecordingHandler(Action<CallRecord> sink) : DelegatingHandler
 {
+    // Gemini and Vertex, Bedrock, and Azure name the model in the path.
+    private static readonly Regex ModelInPath = new(
+        @"(?<=/models/)[^/]+(?=:\w+$)|(?<=/model/).+(?=/(converse|invoke)[a-z-]*$)|(?<=/deployments/)[^/]+(?=/)");
+
     protected override async Task<HttpResponseMessage> SendAsync(
         HttpRequestMessage request, CancellationToken cancellationToken)
     {
@@ -60,7 +66,7 @@ public sealed class RecordingHandler(Action<CallRecord> sink) : DelegatingHandle
                 request.Headers.TryGetValues($"samebytes-{name}", out var values) ? values.First() : null;
 
             var (fingerprint, refused) = FingerprintOrWhyNot(body);
-            record = new(fingerprint, Label("template-version"), Reply.ModelIn(body), null)
+            record = new(fingerprint, Label("template-version"), RequestedModel(body, request.RequestUri), null)
             {
                 Refused = refused,
                 Time = DateTime.UtcNow,
@@ -72,6 +78,12 @@ public sealed class RecordingHandler(Action<CallRecord> sink) : DelegatingHandle
             };
         });
         return record;
+    }
+
+    private static string? RequestedModel(byte[] body, Uri? url)
+    {
+        var found = ModelInPath.Match(Uri.UnescapeDataString(url?.AbsolutePath ?? ""));
+        return Reply.TextIn(body, "model") ?? (found.Success ? found.Value : null);
     }
 
     private static (string? Fingerprint, string? Refused) FingerprintOrWhyNot(byte[] body)

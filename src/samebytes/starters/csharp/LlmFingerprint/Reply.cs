@@ -6,17 +6,25 @@ namespace LlmFingerprint;
 /// <summary>The model and the token counts that a response names.</summary>
 internal sealed class Reply
 {
-    // Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
-    private static readonly string[] Models = ["model", "message.model", "response.model", "content_block.to.model"];
-    private static readonly string[] Usages = ["usage", "message.usage", "response.usage"];
+    private static readonly string[] Models =
+    [
+        "model",
+        "message.model", // Anthropic's first event
+        "content_block.to.model", // Anthropic's fallback
+        "response.model", // OpenAI Responses' events
+        "modelVersion", // Gemini
+        "trace.promptRouter.invokedModelId", // Bedrock's Converse
+    ];
+    private static readonly string[] Usages = ["usage", "message.usage", "response.usage", "usageMetadata"];
 
     public string? Model { get; private set; }
     public JsonObject? Usage { get; private set; }
 
-    public static string? ModelIn(byte[] request)
+    /// <summary>Null unless the text is an object in which that member is a string.</summary>
+    public static string? TextIn(ReadOnlyMemory<byte> json, string name)
     {
-        using var document = Parse(request);
-        return Text(Member(document?.RootElement, "model"));
+        using var document = Parse(json);
+        return Text(Member(document?.RootElement, name));
     }
 
     /// <summary>Takes a whole response, or one event of a stream.</summary>
@@ -27,7 +35,15 @@ internal sealed class Reply
             return; // as most events of a stream
         }
         using var document = Parse(text);
-        JsonElement? At(string path) => path.Split('.').Aggregate(document?.RootElement, Member);
+        var value = document?.RootElement ?? default;
+        // Without alt=sse, Gemini streams one array of events.
+        JsonElement[] events = value.ValueKind == JsonValueKind.Array ? [.. value.EnumerateArray()] : [value];
+        Array.ForEach(events, Note);
+    }
+
+    private void Note(JsonElement root)
+    {
+        JsonElement? At(string path) => path.Split('.').Aggregate((JsonElement?)root, Member);
 
         Model = Models.Select(At).Select(Text).FirstOrDefault(name => !string.IsNullOrEmpty(name), Model);
         foreach (var path in Usages)

@@ -36,6 +36,8 @@ internal sealed class HandlerTests : IDisposable
         With("reads events by the standard, with CR", test => test.ReadsEventsByTheStandard("\r")),
         With("reads events by the standard, with CRLF", test => test.ReadsEventsByTheStandard("\r\n")),
         With("reads a response that the caller unzips", test => test.ReadsAZippedResponse()),
+        With("reads Gemini", test => test.ReadsGemini()),
+        With("reads Bedrock", test => test.ReadsBedrock()),
         With("records a stream that is given up", test => test.RecordsAStreamGivenUp()),
         With("records a stream that breaks", test => test.RecordsAStreamThatBreaks()),
         With("records a call with no response", test => test.RecordsACallWithNoResponse()),
@@ -93,6 +95,26 @@ internal sealed class HandlerTests : IDisposable
         }
         var record = await RecordOf("application/json\r\nContent-Encoding: gzip", zipped.ToArray());
         Test.Equal(("served", """{"input_tokens":3}"""), (record.ResponseModel, record.Usage?.ToJsonString()));
+    }
+
+    private async Task ReadsGemini()
+    {
+        var reply = """[{"modelVersion": "g-001"}, {"usageMetadata": {"in": 3}}]"""u8.ToArray();
+        var record = await RecordOf("application/json", reply, "/models/g:streamGenerateContent");
+        Test.Equal(("g", "g-001"), (record.RequestedModel, record.ResponseModel));
+        Test.Equal("""{"in":3}""", record.Usage?.ToJsonString());
+    }
+
+    private async Task ReadsBedrock()
+    {
+        static byte[] Frame(string text) =>
+            [0, 0, 0, (byte)(text.Length + 23), 0, 0, 0, 7, .. Encoding.UTF8.GetBytes($"sum.headers{text}sum.")];
+
+        var wrapped = Convert.ToBase64String("""{"message": {"model": "c"}}"""u8);
+        byte[] reply = [.. Frame($$"""{"bytes": "{{wrapped}}"}"""), .. Frame("""{"usage": {"in": 3}}""")];
+        var record = await RecordOf("application/vnd.amazon.eventstream", reply, "/model/arn%3Aa%2Fc:0/converse-stream");
+        Test.Equal(("arn:a/c:0", "c"), (record.RequestedModel, record.ResponseModel));
+        Test.Equal("""{"in":3}""", record.Usage?.ToJsonString());
     }
 
     private async Task RecordsAStreamGivenUp()
@@ -173,9 +195,11 @@ internal sealed class HandlerTests : IDisposable
         return await response.Content.ReadAsStringAsync();
     }
 
-    private async Task<CallRecord> RecordOf(string type, byte[] reply)
+    private async Task<CallRecord> RecordOf(string type, byte[] reply, string path = "")
     {
-        var sending = client.SendAsync(Request(Body));
+        var request = Request("{}");
+        request.RequestUri = new(Url + path);
+        var sending = client.SendAsync(request);
         using var server = await Accept();
         await Write(server, $"HTTP/1.1 200 OK\r\nContent-Type: {type}\r\nContent-Length: {reply.Length}\r\n\r\n");
         await server.WriteAsync(reply);

@@ -7,8 +7,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
+import okio.Buffer;
 
 /**
  * Streams that cut a response into JSON texts, and hold only the one that is unfinished. Closing
@@ -26,6 +29,7 @@ final class Framing {
     return switch (mediaType) {
       case JSON_TYPE -> new WholeText(found);
       case "text/event-stream" -> new ServerSentEvents(found);
+      case "application/vnd.amazon.eventstream" -> new AwsEventStream(found);
       default -> OutputStream.nullOutputStream();
     };
   }
@@ -63,6 +67,35 @@ final class Framing {
     @Override
     public void close() {
       found.accept(withoutByteOrderMark(this));
+    }
+  }
+
+  /** Bedrock's frames: the length, the headers' length, a checksum, headers, JSON, a checksum. */
+  private static final class AwsEventStream extends OutputStream {
+    private static final int START = 12;
+    private static final int END = 4;
+
+    private final Consumer<String> found;
+    private final Buffer frame = new Buffer();
+    private long length = Long.MAX_VALUE;
+
+    AwsEventStream(Consumer<String> found) {
+      this.found = found;
+    }
+
+    @Override
+    public void write(int next) throws IOException {
+      if (frame.writeByte(next).size() == START) {
+        length = frame.peek().readInt();
+      } else if (frame.size() == length) {
+        ByteBuffer whole = ByteBuffer.wrap(frame.readByteArray());
+        int start = START + whole.getInt(Integer.BYTES);
+        String text = new String(whole.array(), start, whole.limit() - END - start, UTF_8);
+        // InvokeModel wraps the model's own events.
+        String wrapped = Reply.parse(text).path("bytes").stringValue(null);
+        found.accept(
+            wrapped == null ? text : new String(Base64.getDecoder().decode(wrapped), UTF_8));
+      }
     }
   }
 

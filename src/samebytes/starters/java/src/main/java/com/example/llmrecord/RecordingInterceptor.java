@@ -12,6 +12,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
@@ -34,6 +36,13 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class RecordingInterceptor implements Interceptor {
   private static final System.Logger LOG = System.getLogger(RecordingInterceptor.class.getName());
+
+  // Gemini and Vertex, Bedrock, and Azure name the model in the path.
+  private static final Pattern MODEL_IN_PATH =
+      Pattern.compile(
+          "(?<=/models/)[^/]+(?=:\\w+$)"
+              + "|(?<=/model/).+(?=/(converse|invoke)[a-z-]*$)"
+              + "|(?<=/deployments/)[^/]+(?=/)");
 
   private final Consumer<String> sink;
 
@@ -172,11 +181,16 @@ public final class RecordingInterceptor implements Interceptor {
       }
     }
 
+    private String requestedModel() {
+      String named = Reply.parse(new String(body, UTF_8)).path("model").stringValue(null);
+      Matcher found = MODEL_IN_PATH.matcher(request.url().uri().getPath());
+      return named == null && found.find() ? found.group() : named;
+    }
+
     private ObjectNode record() {
       ObjectNode record = Reply.JSON.createObjectNode().putNull("request_fp");
       record.put("template_version", request.header("samebytes-template-version"));
-      record.put(
-          "requested_model", Reply.parse(new String(body, UTF_8)).path("model").stringValue(null));
+      record.put("requested_model", requestedModel());
       record.put("response_model", reply.model);
       try {
         record.put("request_fp", CanonicalJson.fingerprint(body));

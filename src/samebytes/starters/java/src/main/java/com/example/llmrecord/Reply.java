@@ -10,10 +10,16 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The model and the token counts that a response names. */
 final class Reply {
-  // Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
   private static final List<String> MODELS =
-      List.of("/model", "/message/model", "/response/model", "/content_block/to/model");
-  private static final List<String> USAGES = List.of("/usage", "/message/usage", "/response/usage");
+      List.of(
+          "/model",
+          "/message/model", // Anthropic's first event
+          "/content_block/to/model", // Anthropic's fallback
+          "/response/model", // OpenAI Responses' events
+          "/modelVersion", // Gemini
+          "/trace/promptRouter/invokedModelId"); // Bedrock's Converse
+  private static final List<String> USAGES =
+      List.of("/usage", "/message/usage", "/response/usage", "/usageMetadata");
 
   // One image can pass Jackson's default limit.
   private static final StreamReadConstraints LONG_STRINGS =
@@ -29,7 +35,12 @@ final class Reply {
     if (!text.contains("\"model") && !text.contains("\"usage")) {
       return; // as most events of a stream
     }
-    JsonNode event = parse(text);
+    JsonNode value = parse(text);
+    // Without alt=sse, Gemini streams one array of events.
+    (value.isArray() ? value : List.of(value)).forEach(this::note);
+  }
+
+  private void note(JsonNode event) {
     for (String pointer : MODELS) {
       String name = event.at(pointer).stringValue(null);
       if (name != null && !name.isEmpty()) {

@@ -19,6 +19,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -28,6 +30,7 @@ import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.Buffer;
 import okio.BufferedSink;
+import okio.ByteString;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -201,6 +204,30 @@ class RecordingInterceptorTest {
   }
 
   @Test
+  void geminiIsRead() throws IOException {
+    String reply = json("[{'modelVersion': 'g-001'}, {'usageMetadata': {'in': 3}}]");
+    route("/models", exchange -> respond(exchange, "application/json", reply).close());
+    send(post("models/g:streamGenerateContent", "{}")).body().bytes();
+    assertEquals("g g-001 3", modelsAndTokens());
+  }
+
+  @Test
+  void bedrockIsRead() throws IOException {
+    String wrapped = ByteString.encodeUtf8(json("{'message': {'model': 'c'}}")).base64();
+    var frames = new Buffer();
+    for (String event : List.of("{'bytes': '" + wrapped + "'}", "{'usage': {'in': 3}}")) {
+      frames.writeInt(event.length() + 23).writeInt(7).writeInt(0);
+      frames.writeUtf8("headers" + json(event)).writeInt(0);
+    }
+    String reply = frames.readUtf8(); // Every byte is below 128.
+    route(
+        "/model",
+        exchange -> respond(exchange, "application/vnd.amazon.eventstream", reply).close());
+    send(post("model/arn%3Aprofile%2Fc:0/converse-stream", "{}")).body().bytes();
+    assertEquals("arn:profile/c:0 c 3", modelsAndTokens());
+  }
+
+  @Test
   void listingsAndUploadsAreLeftAlone() throws IOException {
     send(post("plain", BODY).get()).close();
     send(post("plain", BODY).post(RequestBody.create(BODY, MediaType.get("text/plain")))).close();
@@ -252,7 +279,7 @@ class RecordingInterceptorTest {
   private HttpUrl.Builder url(String path) {
     InetSocketAddress address = server.getAddress();
     var host = new HttpUrl.Builder().scheme("http").host(address.getAddress().getHostAddress());
-    return host.port(address.getPort()).addPathSegment(path);
+    return host.port(address.getPort()).addEncodedPathSegments(path);
   }
 
   /** Its body can be written only once. */
@@ -296,6 +323,12 @@ class RecordingInterceptorTest {
     assertEquals(1, records.size());
     assertFalse(records.get(0).contains("secret"));
     return Reply.JSON.readTree(records.get(0));
+  }
+
+  private String modelsAndTokens() {
+    return Stream.of("/requested_model", "/response_model", "/usage/in")
+        .map(pointer -> onlyRecord().at(pointer).asString())
+        .collect(Collectors.joining(" "));
   }
 
   private static String json(String text) {
