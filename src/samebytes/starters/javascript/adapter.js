@@ -11,6 +11,7 @@ import {
   divergence,
   fingerprint,
   invalidation,
+  outline,
 } from "./llm-fingerprint.js";
 
 const json = (request) => Buffer.from(request.json_base64, "base64");
@@ -21,12 +22,13 @@ const operations = {
   chain: (request) => chain(request.fragments, request.tool_serial),
   invalidation: (request) => invalidation(request.current, request.previous),
   divergence: (request) => divergence(request.current, request.previous),
+  outline: (request) => outline(json(request), request.key),
 };
 
 function perform(request) {
   if (request.op === "hello") {
     const ops = Object.keys(operations);
-    return { protocol: 1, name: "javascript-starter", version: "0.1.0", ops };
+    return { protocol: 1, name: "javascript-starter", ops };
   }
   if (!Object.hasOwn(operations, request.op)) {
     throw new Error(`unknown operation: ${request.op}`);

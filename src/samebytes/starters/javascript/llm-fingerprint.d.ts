@@ -17,6 +17,13 @@ export interface Divergence {
   kind: "changed" | "removed" | "added" | "moved";
 }
 
+/** A body with its shape kept and its text replaced by keyed digests. */
+export interface Outline {
+  rules: string;
+  key_id: string;
+  shape: unknown;
+}
+
 /** The input is invalid. The message never quotes it, so it is safe to log. */
 export class Refusal extends Error {
   constructor(code: string, message: string);
@@ -35,6 +42,21 @@ export function canonicalize(json: Uint8Array | string): Buffer;
  * @throws {Refusal}
  */
 export function fingerprint(json: Uint8Array | string): string;
+
+/**
+ * The outline of one JSON text under a key.
+ * @throws {Refusal}
+ */
+export function outline(json: Uint8Array | string, key: string): Outline;
+
+/** `canonicalize` of the text that `JSON.stringify` writes. */
+export function canonicalizeValue(value: unknown): Buffer;
+
+/** `fingerprint` of the text that `JSON.stringify` writes. */
+export function fingerprintValue(value: unknown): string;
+
+/** `outline` of the text that `JSON.stringify` writes. */
+export function outlineValue(value: unknown, key: string): Outline;
 
 /**
  * A link for each category of the prompt, one for the tools, and one over them all.

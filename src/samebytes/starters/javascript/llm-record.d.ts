@@ -1,3 +1,5 @@
+import type { Outline } from "./llm-fingerprint.js";
+
 /** One line of a samebytes log. It holds no prompt text. */
 export interface CallRecord {
   /** Null when the body has no fingerprint. */
@@ -15,6 +17,8 @@ export interface CallRecord {
   /** Absent when no response came. */
   status?: number;
   usage?: Record<string, unknown>;
+  /** Absent without a key, or a fingerprint. */
+  outline?: Outline;
 }
 
 /**
@@ -22,8 +26,15 @@ export interface CallRecord {
  * cancelled or fails. Whatever goes wrong while recording is a process warning, and the call
  * goes on.
  * @param send What makes the calls. By default, the global `fetch`.
+ * @param options `key` is the outlines' key. By default, the variable SAMEBYTES_KEY.
  */
 export function recordingFetch(
   sink: (record: CallRecord) => unknown,
   send?: typeof fetch,
+  options?: { key?: string },
 ): typeof fetch;
+
+/** The record as an OpenTelemetry span's attributes: `samebytes.NAME`, with objects as JSON text. */
+export function spanAttributes(
+  record: CallRecord,
+): Record<string, string | number>;

@@ -2,12 +2,18 @@
 
 import { Buffer } from "node:buffer";
 import process from "node:process";
+import { unescape } from "node:querystring";
 import { buffer } from "node:stream/consumers";
 
-import { Refusal, fingerprint } from "./llm-fingerprint.js";
+import { Refusal, fingerprintOf, read } from "./llm-canonical.js";
+import { outlineOf } from "./llm-outline.js";
 import { Reply, parse } from "./llm-reply.js";
 
 /** @import * as Types from "./llm-record.js" */
+
+// Gemini and Vertex, Bedrock, and Azure name the model in the path.
+const MODEL_IN_PATH =
+  /\/models\/([^/]+):\w+$|\/model\/(.+)\/(?:converse|invoke)[a-z-]*$|\/deployments\/([^/]+)\//;
 
 // A response that nobody reads is recorded when it is collected, or else at exit.
 const unfinished = new Set();
@@ -17,10 +23,10 @@ const abandoned = new FinalizationRegistry((cancel) =>
 process.on("exit", () => unfinished.forEach((call) => call.finish()));
 
 /** @type {typeof Types.recordingFetch} */
-export function recordingFetch(sink, send = globalThis.fetch) {
+export function recordingFetch(sink, send = globalThis.fetch, { key } = {}) {
   return async (input, given) => {
     const init = withReusableHeaders(given);
-    const call = harmlessly(() => begin(sink, input, init));
+    const call = harmlessly(() => begin({ sink, key }, input, init));
     if (!call) return send(input, init);
     let response;
     try {
@@ -34,6 +40,17 @@ export function recordingFetch(sink, send = globalThis.fetch) {
   };
 }
 
+/** @type {typeof Types.spanAttributes} */
+export function spanAttributes(record) {
+  const attributes = Object.entries(record)
+    .filter(([, value]) => value !== null && value !== undefined)
+    .map(([name, value]) => [
+      `samebytes.${name}`,
+      typeof value === "object" ? JSON.stringify(value) : value,
+    ]);
+  return Object.fromEntries(attributes);
+}
+
 /** Headers may be an iterator, such as map.entries(), which the first reader would use up. */
 function withReusableHeaders(init) {
   const headers = init?.headers;
@@ -42,7 +59,7 @@ function withReusableHeaders(init) {
 }
 
 /** Null for what is no call to a model, such as a listing or an upload. */
-function begin(sink, input, init) {
+function begin(settings, input, init) {
   const request = input instanceof Request ? input : null;
   const headers = new Headers(init?.headers ?? request?.headers);
   if (init?.body instanceof Blob && !headers.has("content-type")) {
@@ -54,7 +71,7 @@ function begin(sink, input, init) {
     return null;
   }
   const body = init?.body ?? request?.clone().body;
-  return body ? new Call(sink, request?.url ?? input, headers, body) : null;
+  return body ? new Call(settings, request?.url ?? input, headers, body) : null;
 }
 
 /** The same response, with each chunk shown to the call on its way to the reader. */
@@ -124,10 +141,11 @@ class Call {
   /** @type {AbortController | undefined} */
   #copying;
 
-  constructor(sink, url, headers, body) {
+  constructor({ sink, key }, url, headers, body) {
     const { origin, pathname } = new URL(url);
     this.url = origin + pathname; // A query may hold a key.
     this.sink = sink;
+    this.key = key ?? process.env.SAMEBYTES_KEY;
     this.headers = headers;
     // The call never waits for the copy, since a Request's body may be a stream that stalls.
     if (typeof body === "string") this.#copied(body);
@@ -163,14 +181,14 @@ class Call {
   record() {
     const label = (name) => this.headers.get(`samebytes-${name}`) ?? undefined;
     const retries = this.headers.get("x-stainless-retry-count") ?? "";
-    const { request_fp, ...why } = fingerprintOrWhyNot(this.body);
+    const { value, refused } = readOrWhyNot(this.body);
     const { model, usage } = this.reply.end();
     return {
-      request_fp,
+      request_fp: refused ? null : fingerprintOf(value),
       template_version: label("template-version") ?? null,
-      requested_model: modelOf(parse(this.body.toString())),
+      requested_model: requestedModel(value, this.url),
       response_model: model,
-      ...why,
+      refused,
       time: this.time,
       url: this.url,
       case: label("case"),
@@ -178,17 +196,24 @@ class Call {
       attempt: /^\d+$/.test(retries) ? Number(retries) + 1 : undefined,
       status: this.status,
       usage,
+      outline: this.key && !refused ? outlineOf(value, this.key) : undefined,
     };
   }
 }
 
-function fingerprintOrWhyNot(body) {
+function readOrWhyNot(body) {
   try {
-    return { request_fp: fingerprint(body) };
+    return { value: read(body) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { request_fp: null, refused: error.code };
+    return { value: parse(body.toString()), refused: error.code };
   }
+}
+
+function requestedModel(body, url) {
+  if (typeof body?.model === "string") return body.model;
+  const found = MODEL_IN_PATH.exec(url);
+  return found && unescape(found.slice(1).join(""));
 }
 
 function harmlessly(action) {
@@ -206,6 +231,5 @@ function warn(error) {
   process.emitWarning(`recording failed: ${kind}`, "LlmRecordWarning");
 }
 
-const modelOf = (part) => (typeof part?.model === "string" ? part.model : null);
 const mediaType = (headers) =>
   headers.get("content-type")?.split(";")[0].trim().toLowerCase();

@@ -1,15 +1,17 @@
 // Reads the model and the token counts that a response names, as its bytes pass by.
 
+import { Buffer } from "node:buffer";
 import { TextDecoder } from "node:util";
 
-// Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
 const MODELS = [
   "model",
-  "message.model",
-  "response.model",
-  "content_block.to.model",
+  "message.model", // Anthropic's first event
+  "content_block.to.model", // Anthropic's fallback
+  "response.model", // OpenAI Responses' events
+  "modelVersion", // Gemini
+  "trace.promptRouter.invokedModelId", // Bedrock's Converse
 ];
-const USAGES = ["usage", "message.usage", "response.usage"];
+const USAGES = ["usage", "message.usage", "response.usage", "usageMetadata"];
 // Most events of a stream have none of these, and need no parsing.
 const WORTH_PARSING = /"(model|usage)/;
 
@@ -59,11 +61,37 @@ class ServerSentEvents {
   }
 }
 
+/** Bedrock's frames: the length, the headers' length, a checksum, headers, JSON, a checksum. */
+class AwsEventStream {
+  #held = Buffer.alloc(0);
+
+  *feed(chunk) {
+    this.#held = Buffer.concat([this.#held, chunk]);
+    while (this.#held.length >= 16) {
+      const length = this.#held.readUInt32BE(0);
+      if (length < 16 || length > this.#held.length) return;
+      const text = this.#held.toString(
+        "utf8",
+        12 + this.#held.readUInt32BE(4),
+        length - 4,
+      );
+      this.#held = this.#held.subarray(length);
+      const wrapped = parse(text)?.bytes; // InvokeModel wraps the model's own events.
+      yield isText(wrapped) ? Buffer.from(wrapped, "base64").toString() : text;
+    }
+  }
+
+  end() {
+    return [];
+  }
+}
+
 // Each cuts a response into JSON texts, and holds only the one that is unfinished.
 const FRAMINGS = new Map(
   Object.entries({
     "application/json": WholeText,
     "text/event-stream": ServerSentEvents,
+    "application/vnd.amazon.eventstream": AwsEventStream,
   }),
 );
 
@@ -89,7 +117,11 @@ export class Reply {
 
   #read(text) {
     if (!WORTH_PARSING.test(text)) return;
-    const event = parse(text);
+    // Without alt=sse, Gemini streams one array of events.
+    for (const event of [parse(text)].flat()) this.#note(event);
+  }
+
+  #note(event) {
     this.#model =
       MODELS.map((path) => at(event, path)).find(isText) ?? this.#model;
     for (const usage of USAGES.map((path) => at(event, path)).filter(

@@ -6,7 +6,15 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable
 from typing import Any
 
-from llm_fingerprint import Refusal, canonicalize, chain, divergence, fingerprint, invalidation
+from llm_fingerprint import (
+    Refusal,
+    canonicalize,
+    chain,
+    divergence,
+    fingerprint,
+    invalidation,
+    outline,
+)
 
 Message = dict[str, Any]
 
@@ -21,13 +29,14 @@ OPERATIONS: dict[str, Callable[[Message], object]] = {
     "chain": lambda request: chain(request["fragments"], request["tool_serial"]),
     "invalidation": lambda request: invalidation(request["current"], request["previous"]),
     "divergence": lambda request: divergence(request["current"], request["previous"]),
+    "outline": lambda request: outline(json_text(request), request["key"]),
 }
 
 
 def perform(request: Message) -> object:
     op = request["op"]
     if op == "hello":
-        return {"protocol": 1, "name": "python-starter", "version": "0.1.0", "ops": [*OPERATIONS]}
+        return {"protocol": 1, "name": "python-starter", "ops": [*OPERATIONS]}
     if op not in OPERATIONS:
         raise LookupError(f"unknown operation: {op}")
     return OPERATIONS[op](request)

@@ -1,4 +1,4 @@
-// Package llmfingerprint implements the five operations of samebytes, and records calls.
+// Package llmfingerprint implements the operations of samebytes, and records calls.
 // Ids such as NUM-1 name the clauses of its spec.
 package llmfingerprint
 
@@ -11,6 +11,9 @@ import (
 
 	"github.com/gowebpki/jcs"
 )
+
+// Version is that of the samebytes suite which this package passes. Tag the module with it.
+const Version = "1.2.0"
 
 // A Refusal says that the input is invalid.
 type Refusal struct {

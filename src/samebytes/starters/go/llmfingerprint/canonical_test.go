@@ -2,6 +2,7 @@ package llmfingerprint
 
 import (
 	"errors"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -34,5 +35,20 @@ func TestEachRefusalHasItsCode(t *testing.T) {
 		if _, err := Canonicalize([]byte(text)); !errors.As(err, &refusal) || refusal.Code != code {
 			t.Errorf("%.20s: got %#v, want %s", text, err, code)
 		}
+	}
+}
+
+func TestAValueIsTakenAsJSONMarshalWouldSendIt(t *testing.T) {
+	value := struct {
+		TopP  float64     `json:"top_p,omitempty"`
+		Input string      `json:"input"`
+		Bias  map[int]int `json:"bias"`
+	}{0, "<é>", map[int]int{50256: -100}}
+	sent := []byte(`{"input": "<é>", "bias": {"50256": -100}}`)
+	both := func(result any, err error) []any { return []any{result, err} }
+	got := [][]any{both(CanonicalizeValue(value)), both(FingerprintValue(value)), both(OutlineValue(value, "key"))}
+	want := [][]any{both(Canonicalize(sent)), both(Fingerprint(sent)), both(OutlineText(sent, "key"))}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

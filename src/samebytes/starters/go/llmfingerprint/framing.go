@@ -3,6 +3,8 @@ package llmfingerprint
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
+	"encoding/json"
 	"io"
 	"net/http"
 )
@@ -10,6 +12,7 @@ import (
 const (
 	jsonType   = "application/json"
 	streamType = "text/event-stream"
+	awsType    = "application/vnd.amazon.eventstream"
 )
 
 var byteOrderMark = []byte("\ufeff")
@@ -23,6 +26,8 @@ func newFraming(header http.Header, found func(text []byte)) io.WriteCloser {
 		framing = &wholeText{found: found}
 	case streamType:
 		framing = &serverSentEvents{found: found}
+	case awsType:
+		framing = &awsEventStream{found: found}
 	default:
 		return nil
 	}
@@ -85,3 +90,28 @@ func (s *serverSentEvents) endLine() {
 	}
 	s.line = s.line[:0]
 }
+
+// Bedrock's frames: the length, the headers' length, a checksum, headers, JSON, a checksum.
+type awsEventStream struct {
+	found func([]byte)
+	held  []byte
+}
+
+func (s *awsEventStream) Write(chunk []byte) (int, error) {
+	for s.held = append(s.held, chunk...); len(s.held) >= 16; {
+		length, headers := int64(binary.BigEndian.Uint32(s.held)), int64(binary.BigEndian.Uint32(s.held[4:]))
+		if length < 16+headers || length > int64(len(s.held)) {
+			break
+		}
+		text := s.held[12+headers : length-4]
+		var wrapper struct{ Bytes []byte } // InvokeModel wraps the model's own events.
+		if json.Unmarshal(text, &wrapper); wrapper.Bytes != nil {
+			text = wrapper.Bytes
+		}
+		s.found(text)
+		s.held = s.held[length:]
+	}
+	return len(chunk), nil
+}
+
+func (s *awsEventStream) Close() error { return nil }

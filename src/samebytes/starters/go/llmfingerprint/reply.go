@@ -6,11 +6,16 @@ import (
 	"strings"
 )
 
-// Anthropic's events wrap a "message" or name a fallback. OpenAI Responses' wrap a "response".
-var (
-	modelPaths = []string{"model", "message.model", "response.model", "content_block.to.model"}
-	usagePaths = []string{"usage", "message.usage", "response.usage"}
-)
+var modelPaths = []string{
+	"model",
+	"message.model",                     // Anthropic's first event
+	"content_block.to.model",            // Anthropic's fallback
+	"response.model",                    // OpenAI Responses' events
+	"modelVersion",                      // Gemini
+	"trace.promptRouter.invokedModelId", // Bedrock's Converse
+}
+
+var usagePaths = []string{"usage", "message.usage", "response.usage", "usageMetadata"}
 
 // A reply gathers the model and the token counts that a response names.
 type reply struct {
@@ -23,7 +28,14 @@ func (r *reply) read(text []byte) {
 	if !bytes.Contains(text, []byte(`"model`)) && !bytes.Contains(text, []byte(`"usage`)) {
 		return // as most events of a stream
 	}
-	event := parse(text)
+	r.note(parse(text))
+}
+
+func (r *reply) note(event any) {
+	events, _ := event.([]any) // Without alt=sse, Gemini streams one array of events.
+	for _, each := range events {
+		r.note(each)
+	}
 	for _, path := range modelPaths {
 		if model, _ := at(event, path).(string); model != "" {
 			r.model = &model

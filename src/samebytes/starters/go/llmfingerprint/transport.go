@@ -2,35 +2,16 @@ package llmfingerprint
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"mime"
 	"net/http"
-	"net/url"
-	"strconv"
+	"os"
 	"sync"
-	"time"
 )
-
-// A Record is one line of a samebytes log. It holds no prompt text.
-type Record struct {
-	RequestFP       *string `json:"request_fp"` // nil when the body has no fingerprint
-	TemplateVersion *string `json:"template_version"`
-	RequestedModel  *string `json:"requested_model"`
-	ResponseModel   *string `json:"response_model"`
-
-	Refused string         `json:"refused,omitempty"` // the Code of the body's Refusal
-	Time    time.Time      `json:"time"`
-	URL     string         `json:"url"`
-	Case    string         `json:"case,omitempty"`
-	Session string         `json:"session,omitempty"`
-	Attempt int            `json:"attempt,omitempty"`
-	Status  int            `json:"status,omitempty"` // 0 when no response came
-	Usage   map[string]any `json:"usage,omitempty"`
-}
 
 // A Transport is an http.RoundTripper that records the bytes which an SDK really sends.
 type Transport struct {
@@ -39,6 +20,9 @@ type Transport struct {
 	Sink func(Record)
 	// Base makes the calls. If it is nil, http.DefaultTransport does.
 	Base http.RoundTripper
+	// Key is the outlines' key. If it is empty, the variable SAMEBYTES_KEY is. With neither, a
+	// record has no outline.
+	Key string
 }
 
 func (t *Transport) base() http.RoundTripper {
@@ -68,7 +52,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Body = io.NopCloser(bytes.NewReader(body))
 
-	c := &call{sink: t.Sink, body: body, record: begin(request)}
+	c := &call{sink: t.Sink, key: cmp.Or(t.Key, os.Getenv("SAMEBYTES_KEY")), body: body, record: begin(request)}
 	response, err := base.RoundTrip(request)
 	if err != nil {
 		c.finish()
@@ -94,24 +78,6 @@ func readBody(request *http.Request) ([]byte, error) {
 	}
 	source.Close()
 	return body, err
-}
-
-func begin(request *http.Request) Record {
-	// The rest of a URL may hold a key.
-	place := url.URL{Scheme: request.URL.Scheme, Host: request.URL.Host, Path: request.URL.Path, RawPath: request.URL.RawPath}
-	record := Record{
-		Time:    time.Now().UTC().Truncate(time.Millisecond),
-		URL:     place.String(),
-		Case:    request.Header.Get("samebytes-case"),
-		Session: request.Header.Get("samebytes-session"),
-	}
-	if version := request.Header.Get("samebytes-template-version"); version != "" {
-		record.TemplateVersion = &version
-	}
-	if retries, err := strconv.ParseUint(request.Header.Get("x-stainless-retry-count"), 10, 16); err == nil {
-		record.Attempt = int(retries) + 1
-	}
-	return record
 }
 
 // followedBody shows each chunk to the call on its way to the reader.
@@ -142,6 +108,7 @@ func (b *followedBody) end() {
 
 type call struct {
 	sink   func(Record)
+	key    string
 	body   []byte
 	record Record
 
@@ -172,17 +139,9 @@ func (c *call) finish() {
 		}
 	}()
 
-	var refusal *Refusal
-	if fingerprint, err := Fingerprint(c.body); errors.As(err, &refusal) {
-		c.record.Refused = refusal.Code
-	} else {
-		c.record.RequestFP = &fingerprint
-	}
+	c.record.describe(c.body, c.key)
 	if c.framing != nil {
 		c.framing.Close()
-	}
-	if model, ok := at(parse(c.body), "model").(string); ok {
-		c.record.RequestedModel = &model
 	}
 	c.record.ResponseModel, c.record.Usage = c.reply.model, c.reply.usage
 	c.sink(c.record)

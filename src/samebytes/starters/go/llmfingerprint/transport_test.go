@@ -3,6 +3,7 @@ package llmfingerprint
 import (
 	"compress/gzip"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -32,6 +33,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, respond http.HandlerFunc) *rig {
+	t.Setenv("SAMEBYTES_KEY", "")
 	r := &rig{T: t, bodies: make(chan string, 9), records: make(chan Record, 9)}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
@@ -134,6 +136,18 @@ func TestACallHasOneRecordOfWhatWasSent(t *testing.T) {
 	)
 }
 
+func TestARecordHasAnOutlineIfThereIsAKey(t *testing.T) {
+	r := newRig(t, plain)
+	t.Setenv("SAMEBYTES_KEY", "set")
+	for given, key := range map[string]string{"": "set", "given": "given"} {
+		r.client.Transport.(*Transport).Key = given
+		r.send(r.request(t.Context(), sentBody)).Close()
+		outline, _ := OutlineText([]byte(sentBody), key)
+		want, _ := json.Marshal(outline)
+		r.onlyRecord(`"outline":` + string(want))
+	}
+}
+
 func TestAStreamIsPassedOnAsItComes(t *testing.T) {
 	pieces := make(chan string)
 	r := newRig(t, stream(pieces))
@@ -165,6 +179,25 @@ func TestEventsAreReadByTheStandard(t *testing.T) {
 		})
 		io.ReadAll(iotest.OneByteReader(r.send(r.request(t.Context(), sentBody))))
 		r.onlyRecord(`"response_model":"m"`, `"usage":{"in":3}`)
+	}
+}
+
+func TestGeminiAndBedrockAreRead(t *testing.T) {
+	frame := func(text string) string {
+		return fmt.Sprintf("\x00\x00\x00%c\x00\x00\x00\x07sum.headers%ssum.", len(text)+23, text)
+	}
+	wrapped := base64.StdEncoding.EncodeToString([]byte(`{"message": {"model": "served"}}`))
+	for _, c := range []struct{ path, mediaType, reply string }{
+		{"/models/a:0:streamGenerateContent", jsonType, `[{"modelVersion": "served"}, {"usageMetadata": {"in": 3}}]`},
+		{"/model/a%3A0/converse-stream", awsType, frame(`{"bytes": "`+wrapped+`"}`) + frame(`{"usage": {"in": 3}}`)},
+	} {
+		r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", c.mediaType)
+			io.WriteString(w, c.reply)
+		})
+		r.url += c.path
+		io.ReadAll(iotest.OneByteReader(r.send(r.request(t.Context(), "{}"))))
+		r.onlyRecord(`"requested_model":"a:0","response_model":"served"`, `"usage":{"in":3}`)
 	}
 }
 

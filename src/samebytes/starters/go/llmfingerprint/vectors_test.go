@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"reflect"
 	"strings"
@@ -23,6 +24,7 @@ type input struct {
 	Fragments         []Fragment
 	ToolSerial        *string `json:"tool_serial"`
 	Current, Previous []Link
+	Key               string
 }
 
 // A vector has Text or Bytes, never both.
@@ -59,16 +61,26 @@ var operationsByKind = map[string][]operation{
 	"divergence": {{"divergence", "result", func(in input) (any, error) {
 		return Divergence(in.Current, in.Previous), nil
 	}}},
+	"outline": {{"outline", "outline", func(in input) (any, error) {
+		outline, err := OutlineText(in.text(), in.Key)
+		canonical, _ := CanonicalizeValue(outline)
+		return string(canonical), err
+	}}},
 }
 
 func TestVectors(t *testing.T) {
-	var manifest struct{ Files map[string]string }
+	var manifest struct {
+		Files      map[string]string
+		ExtraFiles map[string]string `json:"extra_files"`
+	}
 	load(t, "manifest.json", &manifest)
 	if len(manifest.Files) == 0 {
 		t.Fatal("the manifest names no files")
 	}
 	known, used := knownFailures(t), map[string]bool{}
-	for file, want := range manifest.Files {
+	files := maps.Clone(manifest.Files)
+	maps.Copy(files, manifest.ExtraFiles)
+	for file, want := range files {
 		var group struct {
 			Kind    string
 			Vectors []vector
@@ -76,7 +88,7 @@ func TestVectors(t *testing.T) {
 		if got := fmt.Sprintf("%x", sha256.Sum256(load(t, file, &group))); got != want {
 			t.Fatalf("%s does not match the manifest", file)
 		}
-		if operationsByKind[group.Kind] == nil {
+		if operationsByKind[group.Kind] == nil && manifest.Files[file] != "" { // Extra files are optional.
 			t.Errorf("%s: no operation for the kind %q", file, group.Kind)
 		}
 		for _, v := range group.Vectors {
@@ -84,12 +96,12 @@ func TestVectors(t *testing.T) {
 				entry := v.ID + " " + op.name
 				used[v.ID], used[entry] = true, true
 				t.Run(entry, func(t *testing.T) {
-					switch err, excused := check(v, op), known[v.ID] || known[entry]; {
-					case err != nil && excused:
+					switch err, isKnown := check(v, op), known[v.ID] || known[entry]; {
+					case err != nil && isKnown:
 						t.Skip("known failure")
 					case err != nil:
 						t.Errorf("%v\n%s", err, v.Note)
-					case excused:
+					case isKnown:
 						t.Error("passes, but is listed in known-failures.txt")
 					}
 				})

@@ -8,8 +8,10 @@ import { buffer } from "node:stream/consumers";
 import test from "node:test";
 import { promisify } from "node:util";
 
-import { fingerprint } from "../llm-fingerprint.js";
-import { recordingFetch } from "../llm-record.js";
+import { fingerprint, outline } from "../llm-fingerprint.js";
+import { recordingFetch, spanAttributes } from "../llm-record.js";
+
+delete process.env.SAMEBYTES_KEY;
 
 const BODY = '{"model": "asked", "temperature": 1.0, "input": "secret é"}';
 const JSON_TYPE = { "content-type": "application/json; charset=utf-8" };
@@ -25,7 +27,7 @@ const endless = (response) => response.writeHead(200, STREAM_TYPE).write(FIRST);
 async function setUp(t, respond) {
   const [bodies, responses, records] = [[], [], []];
   const server = createServer(async (request, response) => {
-    bodies.push(await buffer(request));
+    bodies.push(await buffer(request).catch(() => null)); // Null if it is aborted.
     responses.push(response);
     respond(response);
   });
@@ -36,6 +38,25 @@ async function setUp(t, respond) {
     records.push(JSON.parse(JSON.stringify(r))),
   );
   return { url, send, bodies, responses, records };
+}
+
+/** The records of a reply that comes whole, and of one that comes a byte at a time. */
+async function recordsOf(path, type, bytes) {
+  const records = [];
+  for (const chunks of [
+    [bytes],
+    Array.from(bytes, (byte) => Buffer.of(byte)),
+  ]) {
+    const headers = { "content-type": type };
+    const reply = async () =>
+      new Response(ReadableStream.from(chunks), { headers });
+    const send = recordingFetch((record) => records.push(record), reply);
+    await (
+      await send(`http://localhost${path}`, { ...POST, body: "{}" })
+    ).text();
+  }
+  assert.equal(records.length, 2);
+  return records;
 }
 
 test("a call has one record, and its response is whole", async (t) => {
@@ -67,6 +88,38 @@ test("a call has one record, and its response is whole", async (t) => {
       usage: { input_tokens: 3 },
     },
   ]);
+});
+
+test("a record has an outline if there is a key", async (t) => {
+  const { url } = await setUp(t, plain);
+  const outlines = [];
+  const call = async (options) => {
+    const sink = (record) => outlines.push(record.outline);
+    await (await recordingFetch(sink, fetch, options)(url, POST)).text();
+  };
+  await call();
+  process.env.SAMEBYTES_KEY = "set";
+  t.after(() => delete process.env.SAMEBYTES_KEY);
+  await call();
+  await call({ key: "given" });
+  assert.deepEqual(outlines, [
+    undefined,
+    outline(BODY, "set"),
+    outline(BODY, "given"),
+  ]);
+});
+
+test("span attributes are text and numbers", () => {
+  const record = {
+    request_fp: null,
+    case: undefined,
+    status: 200,
+    usage: { in: 3 },
+  };
+  assert.deepEqual(spanAttributes(record), {
+    "samebytes.status": 200,
+    "samebytes.usage": '{"in":3}',
+  });
 });
 
 const requests = {
@@ -142,18 +195,40 @@ for (const end of ["\n", "\r", "\r\n"]) {
       "",
     ];
     const bytes = Buffer.from(lines.join(end) + end);
-    for (const chunks of [
-      [bytes],
-      Array.from(bytes, (byte) => Buffer.of(byte)),
-    ]) {
-      const records = [];
-      const send = recordingFetch(
-        (record) => records.push([record.response_model, record.usage]),
-        async () =>
-          new Response(ReadableStream.from(chunks), { headers: STREAM_TYPE }),
+    for (const record of await recordsOf("/", "text/event-stream", bytes)) {
+      assert.deepEqual([record.response_model, record.usage], ["m", { in: 3 }]);
+    }
+  });
+}
+
+const frame = (text) =>
+  Buffer.from(
+    `\0\0\0${String.fromCharCode(text.length + 23)}\0\0\0\x07sum.headers${text}sum.`,
+  );
+const wrapped = Buffer.from('{"message": {"model": "served"}}').toString(
+  "base64",
+);
+const providers = {
+  Gemini: [
+    "/models/a:0:streamGenerateContent",
+    "application/json",
+    Buffer.from('[{"modelVersion": "served"}, {"usageMetadata": {"in": 3}}]'),
+  ],
+  Bedrock: [
+    "/model/a%3A0/converse-stream",
+    "application/vnd.amazon.eventstream",
+    Buffer.concat(
+      [`{"bytes": "${wrapped}"}`, '{"usage": {"in": 3}}'].map(frame),
+    ),
+  ],
+};
+for (const [name, [path, type, bytes]] of Object.entries(providers)) {
+  test(`${name} is read`, async () => {
+    for (const record of await recordsOf(path, type, bytes)) {
+      assert.deepEqual(
+        [record.requested_model, record.response_model, record.usage],
+        ["a:0", "served", { in: 3 }],
       );
-      await (await send("http://localhost/", POST)).text();
-      assert.deepEqual(records, [["m", { in: 3 }]]);
     }
   });
 }

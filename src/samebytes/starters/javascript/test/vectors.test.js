@@ -11,6 +11,10 @@ import {
   divergence,
   fingerprint,
   invalidation,
+  outline,
+  canonicalizeValue,
+  fingerprintValue,
+  outlineValue,
 } from "../llm-fingerprint.js";
 
 const path = (name) => new URL(`../${name}`, import.meta.url);
@@ -25,15 +29,18 @@ const operations = {
   chain: (input) => chain(input.fragments, input.tool_serial),
   invalidation: (input) => invalidation(input.current, input.previous),
   divergence: (input) => divergence(input.current, input.previous),
+  outline: (input) => outline(json(input), input.key),
 };
 
 function loadCases() {
-  const { files } = JSON.parse(readFileSync(path("vectors/manifest.json")));
+  const manifest = JSON.parse(readFileSync(path("vectors/manifest.json")));
+  const files = { ...manifest.files, ...manifest.extra_files };
   return Object.entries(files).flatMap(([name, digest]) => {
     const bytes = readFileSync(path(`vectors/${name}`));
     const actual = createHash("sha256").update(bytes).digest("hex");
     assert.equal(actual, digest, `vectors/${name} does not match the manifest`);
     const { kind, vectors } = JSON.parse(bytes);
+    if (!(name in manifest.files || kind in operations)) return []; // Extra files are optional.
     const ops = kind === "json" ? ["canonicalize", "fingerprint"] : [kind];
     return vectors.flatMap((vector) => ops.map((op) => ({ ...vector, op })));
   });
@@ -53,6 +60,8 @@ function verify({ op, input, expect }) {
   else if (op === "canonicalize")
     assert.deepEqual(run(), Buffer.from(expect.canonical));
   else if (op === "fingerprint") assert.equal(run(), expect.fingerprint);
+  else if (op === "outline")
+    assert.equal(canonicalizeValue(run()).toString(), expect.outline);
   else assert.deepEqual(run(), expect.result);
 }
 
@@ -71,12 +80,21 @@ for (const each of cases) {
 }
 
 test("each known failure names a vector", () => {
-  const isStray = (entry) => !cases.some((each) => names(entry, each));
-  assert.deepEqual(knownFailures.filter(isStray), []);
+  const isUnknown = (entry) => !cases.some((each) => names(entry, each));
+  assert.deepEqual(knownFailures.filter(isUnknown), []);
 });
 
 test("a string is read as its UTF-8", () => {
   assert.deepEqual(canonicalize('[ "é" ]'), Buffer.from('["é"]'));
+});
+
+test("a value is taken as JSON.stringify would send it", () => {
+  const value = { top_p: undefined, day: new Date(0), bias: { 50256: -100 } };
+  const sent = '{"day": "1970-01-01T00:00:00.000Z", "bias": {"50256": -100}}';
+  assert.deepEqual(canonicalizeValue(value), canonicalize(sent));
+  assert.equal(fingerprintValue(value), fingerprint(sent));
+  assert.deepEqual(outlineValue(value, "key"), outline(sent, "key"));
+  assert.throws(() => fingerprintValue(undefined), Refusal);
 });
 
 test("hostile nesting is refused", () => {
@@ -90,4 +108,5 @@ test("lone surrogates that no vector can carry are refused", () => {
   assert.throws(() => chain([{ source: `${half}::A`, content: "" }]), Refusal);
   assert.throws(() => chain([{ source: "A", content: half }]), Refusal);
   assert.throws(() => chain([], half), Refusal);
+  assert.throws(() => outline("{}", half), Refusal);
 });

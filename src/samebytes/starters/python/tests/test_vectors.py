@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from llm_fingerprint import Refusal, canonicalize, chain, divergence, fingerprint, invalidation
+from llm_fingerprint import (
+    Refusal,
+    canonicalize,
+    canonicalize_value,
+    chain,
+    divergence,
+    fingerprint,
+    fingerprint_value,
+    invalidation,
+    outline,
+    outline_value,
+)
 
 ROOT = Path(__file__).parent.parent
 
@@ -21,15 +32,21 @@ OPERATIONS = {
     "chain": (lambda given: chain(given["fragments"], given["tool_serial"]), "result"),
     "invalidation": (lambda given: invalidation(given["current"], given["previous"]), "result"),
     "divergence": (lambda given: divergence(given["current"], given["previous"]), "result"),
+    "outline": (
+        lambda given: canonicalize_value(outline(json_text(given), given["key"])).decode(),
+        "outline",
+    ),
 }
 
 
 def load_cases():
     manifest = json.loads((ROOT / "vectors/manifest.json").read_bytes())
-    for name, digest in manifest["files"].items():
+    for name, digest in (manifest["files"] | manifest.get("extra_files", {})).items():
         data = (ROOT / "vectors" / name).read_bytes()
         assert hashlib.sha256(data).hexdigest() == digest, f"{name} does not match the manifest"
         group = json.loads(data)
+        if name not in manifest["files"] and group["kind"] not in OPERATIONS:
+            continue  # extra files are optional
         ops = ["canonicalize", "fingerprint"] if group["kind"] == "json" else [group["kind"]]
         yield from ((vector, op) for vector in group["vectors"] for op in ops)
 
@@ -72,6 +89,16 @@ def test_each_known_failure_names_a_vector():
 
 def test_a_string_is_read_as_its_utf8():
     assert canonicalize('[ "é" ]') == '["é"]'.encode()
+
+
+def test_a_value_is_taken_as_json_dumps_would_send_it():
+    value = {"stop": ("é",), "logit_bias": {50256: -100}}
+    sent = '{"stop": ["é"], "logit_bias": {"50256": -100}}'
+    assert canonicalize_value(value) == canonicalize(sent)
+    assert fingerprint_value(value) == fingerprint(sent)
+    assert outline_value(value, "key") == outline(sent, "key")
+    with pytest.raises(Refusal):
+        fingerprint_value([float("nan")])
 
 
 def test_hostile_nesting_is_refused():

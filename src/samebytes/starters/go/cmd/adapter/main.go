@@ -22,6 +22,7 @@ type request struct {
 	ToolSerial *string                   `json:"tool_serial"`
 	Current    []llmfingerprint.Link     `json:"current"`
 	Previous   []llmfingerprint.Link     `json:"previous"`
+	Key        string                    `json:"key"`
 }
 
 var operations = map[string]func(request) (any, error){
@@ -37,12 +38,13 @@ var operations = map[string]func(request) (any, error){
 	"divergence": func(r request) (any, error) {
 		return llmfingerprint.Divergence(r.Current, r.Previous), nil
 	},
+	"outline": func(r request) (any, error) { return llmfingerprint.OutlineText(r.Text, r.Key) },
 }
 
 func perform(r request) (any, error) {
 	if r.Op == "hello" {
 		ops := slices.Sorted(maps.Keys(operations))
-		return map[string]any{"protocol": 1, "name": "starter-go", "ops": ops}, nil
+		return map[string]any{"protocol": 1, "name": "starter-go", "version": llmfingerprint.Version, "ops": ops}, nil
 	}
 	operation, known := operations[r.Op]
 	if !known {

@@ -1,26 +1,14 @@
-"""The five operations of samebytes. Ids such as REF-1 name its clauses."""
+"""The prefix chain, and the two ways to compare chains."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Literal, TypedDict
 
-import rfc8785
+from llm_fingerprint._canonical import Refusal, utf8
 
 _PREFIX = "prefix"
 _TOOLS = "tool_schemas"
-
-
-class Refusal(ValueError):
-    """The input is invalid. The message never quotes it, so it is safe to log."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.code = code  # the spec's name for the reason, such as "lone-surrogate"
-
-    def __str__(self) -> str:
-        return str(self.args[1])
 
 
 class Fragment(TypedDict):
@@ -37,33 +25,6 @@ class Divergence(TypedDict):
     index: int
     category: str
     kind: Literal["changed", "removed", "added", "moved"]
-
-
-def canonicalize(text: bytes | str) -> bytes:
-    """The RFC 8785 bytes of one JSON text."""
-    data = _utf8(text) if isinstance(text, str) else text
-    try:
-        value = json.loads(
-            data.decode("utf-8-sig"),  # REF-5: given bytes, json would accept UTF-16 too.
-            parse_int=float,  # RULE-1: rfc8785 refuses a large int, but not its nearest double.
-            object_pairs_hook=_object,
-        )
-        return rfc8785.dumps(value)
-    except UnicodeDecodeError:
-        raise Refusal("invalid-json", "the text is not UTF-8") from None
-    except json.JSONDecodeError as error:  # REF-4
-        raise Refusal("invalid-json", f"the text is not JSON: {error}") from None
-    except rfc8785.FloatDomainError:  # REF-2
-        raise Refusal("non-finite-number", "a number is not finite") from None
-    except (rfc8785.CanonicalizationError, UnicodeEncodeError):  # REF-1, in a value or a name
-        raise Refusal("lone-surrogate", "a string has a lone surrogate") from None
-    except RecursionError:  # RULE-4
-        raise Refusal("too-deep", "nesting is too deep") from None
-
-
-def fingerprint(text: bytes | str) -> str:
-    """`sha256:` and the digest of the canonical bytes (FP-1)."""
-    return f"sha256:{hashlib.sha256(canonicalize(text)).hexdigest()}"
 
 
 def chain(fragments: Iterable[Fragment], tool_serial: str | None = None) -> list[Link]:
@@ -116,15 +77,8 @@ def divergence(current: Iterable[Link], previous: Iterable[Link] | None) -> Dive
     return Divergence(index=index, category=c, kind="moved")  # DIV-8
 
 
-def _object(members: list[tuple[str, object]]) -> dict[str, object]:
-    by_name = dict(members)
-    if len(by_name) < len(members):  # REF-3
-        raise Refusal("duplicate-name", "an object repeats a name")
-    return by_name
-
-
 def _category(source: str) -> str:
-    _utf8(source)  # CHAIN-7: a source is never hashed, so nothing else would refuse it.
+    utf8(source)  # CHAIN-7: a source is never hashed, so nothing else would refuse it.
     piece = next(filter(None, reversed(source.split("::"))), "")  # CHAIN-1
     # CHAIN-2: on a whole word, lower() would write a final sigma.
     name = "".join(char.lower() for char in piece)
@@ -133,15 +87,8 @@ def _category(source: str) -> str:
     return name
 
 
-def _utf8(text: str) -> bytes:
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        raise Refusal("lone-surrogate", "a string has a lone surrogate") from None
-
-
 def _link(name: str, text: str) -> Link:
-    return Link(name=name, digest=hashlib.sha256(_utf8(text)).hexdigest())
+    return Link(name=name, digest=hashlib.sha256(utf8(text)).hexdigest())
 
 
 def _digests(links: Iterable[Link]) -> dict[str, str]:
