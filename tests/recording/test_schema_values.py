@@ -110,6 +110,22 @@ def test_the_value_is_plain(schema, value):
 
 
 @pytest.mark.parametrize(
+    ("kind", "description", "value"),
+    [
+        ("integer", "How many.\n\n{title: A, b, minimum: 2}", 2),
+        ("string", r"{pattern: ^[A-Z]{2}-\d{4}$}", "AA-0000"),
+        ("string", r'{enum: ["open","sent"], pattern: "^s\\w+"}', "sent"),
+        ("string", "A code\nmin length: 3; max length: 3.", "okx"),
+        ("string", "The day (format: date)", "2000-01-01"),
+        ("string", "A code (minLength=4)", "okxx"),
+        ("integer", "minimum: two, pattern: (, const: x", 1),
+    ],
+)
+def test_keywords_that_an_sdk_moved_into_the_description_are_followed(kind, description, value):
+    assert value_for({"type": kind, "description": description}) == value
+
+
+@pytest.mark.parametrize(
     ("schema", "reason"),
     [
         ({"type": "integer", "minimum": 2, "maximum": 1}, "no value"),

@@ -19,6 +19,7 @@ from referencing import Registry
 from referencing.jsonschema import DRAFT202012
 
 from samebytes.providers.common.replies import PLAIN_TEXT
+from samebytes.recording.stand_in.described_keywords import described_keywords
 from samebytes.recording.stand_in.patterns import MAX_LENGTH, in_python, strings_like
 from samebytes.values.pointers import resolve
 
@@ -91,10 +92,16 @@ class _Search:
     def values(self, schema: Any, refs: tuple[str, ...]) -> Iterator[Any]:
         """`refs` are those that we are inside."""
         for plain, inside in self._alternatives(schema, refs):
-            for value in self._proposals(plain, inside):
-                self._step()
-                if next(self._validator.descend(value, _without_draft(schema)), None) is None:
-                    yield value
+            if described := described_keywords(plain):  # only preferred, since it may be prose
+                both = {"allOf": [schema, described]}
+                yield from self._fitting(self._proposals(described | plain, inside), both)
+            yield from self._fitting(self._proposals(plain, inside), schema)
+
+    def _fitting(self, proposals: Iterator[Any], schema: Any) -> Iterator[Any]:
+        for value in proposals:
+            self._step()
+            if next(self._validator.descend(value, _without_draft(schema)), None) is None:
+                yield value
 
     def _step(self, steps: int = 1) -> None:
         self._steps_left -= steps
