@@ -140,3 +140,11 @@ def bench(session: nox.Session) -> None:
     session.install(*group("bench"), ".")
     for name in session.posargs or ("fingerprints", "scaling", "validator", "traffic", "recording"):
         session.run("python", f"tests/benchmarks/{name}.py")
+
+
+@nox.session(default=False)
+def real_cache(session: nox.Session) -> None:
+    """Hold `cache` to a real llama.cpp server, which conda-forge has as `llama.cpp`."""
+    need(session, "llama-server")
+    session.install("gguf==0.19.0", "huggingface-hub==2.8.0", ".")
+    session.run("python", "tests/tools/real_cache/measure.py")
