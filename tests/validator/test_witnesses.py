@@ -104,7 +104,7 @@ def test_stored_answers_are_read_back_as_they_are():
         ("refuses-all", "It refuses everything."),
     ],
 )
-def test_a_blanket_refusal_comes_first_and_is_blamed_on_no_fault(mistake, notice):
+def test_a_refused_type_comes_first_and_is_blamed_on_no_fault(mistake, notice):
     text = run("check", "--op", "fingerprint", "--skip", "probes", *mistaken(mistake)).stdout
     assert text.splitlines()[2].startswith(notice)
     assert "--within" in text

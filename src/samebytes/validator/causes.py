@@ -1,4 +1,8 @@
-"""The known faults behind a target's wrong answers, where further questions bear them out."""
+"""The known faults behind a target's wrong answers, where further questions confirm them.
+
+A fault that reproduces only a few answers may just look like the real mistake. So the target is
+asked inputs that this fault would alter, and the fault is dropped if the answers differ from its.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
@@ -12,12 +16,12 @@ from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import cases_of
-from samebytes.validator.conditions import Conditions
+from samebytes.validator.conditions import LARGEST_MODELLED
 from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.fuzz.inputs import inputs_for
-from samebytes.validator.trials import Trial, key_of
+from samebytes.validator.trials import Key, Trial, key_of
 
-Causes = dict[object, tuple[str, ...]]  # by a trial's key
+Causes = dict[Key, tuple[str, ...]]
 
 _QUESTIONS_A_FAULT = 6
 _AMPLE_SUPPORT = 8  # so many answers reproduced need no further ones
@@ -28,56 +32,43 @@ _ROUNDS = 3
 _FEW = 4
 
 
-def is_evidence(trial: Trial) -> bool:
-    outcome = trial.reply.outcome
-    return trial.has_model and (
-        trial.op != "canonicalize" or outcome is REFUSED or isinstance(outcome, bytes)
-    )
-
-
 def diagnosed(trials: Iterable[Trial], suspects: Collection[str] = ()) -> Causes:
     """Give the right answers too, which rule faults out."""
-    evidence = list(filter(is_evidence, trials))
+    evidence = [trial for trial in trials if trial.has_model]
     found = diagnose([Observation(t.op, t.subject, t.reply.outcome) for t in evidence], suspects)
     return {trial.key: names for trial, names in zip(evidence, found, strict=True) if names}
 
 
-def theory_of(causes: Causes) -> Names:
+def faults_in(causes: Causes) -> Names:
     return adding(frozenset(), [name for names in causes.values() for name in names])
 
 
-def reproduces(theory: Names, trial: Trial) -> bool:
-    return (
-        bool(theory)
-        and trial.has_model
-        and _answer(theory, trial.op, trial.subject) == trial.reply.outcome
-    )
+def reproduces(faults: Names, trial: Trial) -> bool:
+    if not (faults and trial.has_model and trial.size <= LARGEST_MODELLED):
+        return False
+    return bool(answer_with(faults, trial.op, trial.subject) == trial.reply.outcome)
 
 
-def borne_out(
-    trials: Sequence[Trial],
-    follow_ups: FollowUps,
-    conditions: Conditions,
-    suspects: Collection[str] = (),
+def answer_with(faults: Names, op: str, given: Input) -> object:
+    return perform(model_with(faults), op, given)
+
+
+def confirmed_causes(
+    trials: Sequence[Trial], follow_ups: FollowUps, suspects: Collection[str]
 ) -> Causes:
-    """Diagnose, test each fault on inputs that it would alter, and think again if one fails."""
-    evidence = [*trials, *_sorting_out(trials, follow_ups, conditions)]
+    if not follow_ups.is_live:
+        return diagnosed(trials, suspects)
+    evidence = [*trials, *_telling_faults_apart(trials, follow_ups)]
     refuted: set[str] = set()
     for _ in range(_ROUNDS):
         causes = diagnosed(evidence, suspects)
-        theory, before = theory_of(causes), len(refuted)
-        for name in sorted(theory - refuted) if follow_ups.is_live else ():
-            support = [t for t in evidence if name in causes.get(t.key, ())]
-            inputs = {trial.key[1] for trial in support}
-            if len(inputs) < _AMPLE_SUPPORT:
-                asked = {trial.key for trial in evidence}
-                telling = _telling(name, theory, support[-1], asked, conditions)
-                further = [t for given in telling if (t := follow_ups.ask(support[-1].op, given))]
+        faults, before = faults_in(causes), len(refuted)
+        for name in sorted(faults - refuted):
+            support = [trial for trial in evidence if name in causes.get(trial.key, ())]
+            if _inputs_in(support) < _AMPLE_SUPPORT:
+                further = _ask_about(name, faults, support[-1], evidence, follow_ups)
                 evidence += further
-                misses = sum(not reproduces(theory, trial) for trial in further)
-                # One miss may be another fault's doing, unless one answer is all the support.
-                is_missed = 3 * misses > len(further) and (misses > 1 or len(inputs) == 1)
-                if is_missed or _outlives(theory, support, follow_ups):
+                if _is_refuted(faults, support, further, follow_ups):
                     refuted.add(name)
         # Another diagnosis is worth its time only if the new answers are much of the evidence.
         if len(refuted) == before or len(evidence) < 1.5 * len(trials):
@@ -85,54 +76,55 @@ def borne_out(
     return {key: names for key, names in causes.items() if refuted.isdisjoint(names)}
 
 
-def _outlives(theory: Names, support: Sequence[Trial], follow_ups: FollowUps) -> bool:
-    """Whether the failure survives shrinking to where the faults do not account for it.
+def _inputs_in(trials: Iterable[Trial]) -> int:
+    return len({trial.key[1] for trial in trials})
 
-    A broader mistake looks just like a narrow fault on the input that was made for that fault.
-    """
+
+def _is_refuted(
+    faults: Names, support: list[Trial], further: list[Trial], follow_ups: FollowUps
+) -> bool:
+    misses = sum(not reproduces(faults, trial) for trial in further)
+    # One miss may be another fault's doing, unless one answer is all the support.
+    if 3 * misses > len(further) and (misses > 1 or _inputs_in(support) == 1):
+        return True
+    # A broader mistake looks just like a narrow fault on the input that was made for that fault,
+    # but it goes on failing as that input shrinks.
     valid = [t for t in support if t.expected is not REFUSED and t.size <= _LONGEST_SHRUNK]
-    if not valid or len({trial.key[1] for trial in support}) > _FEW:
+    if not valid or _inputs_in(support) > _FEW:
         return False
-    return not reproduces(theory, follow_ups.shrunk(min(valid, key=lambda trial: trial.size)))
+    return not reproduces(faults, follow_ups.shrunk(min(valid, key=lambda trial: trial.size)))
 
 
-def _sorting_out(
-    trials: Sequence[Trial], follow_ups: FollowUps, conditions: Conditions
-) -> list[Trial]:
-    """A few wrong answers may fit several faults, so ask what would tell those apart."""
-    wrong = [trial for trial in trials if trial.failed and trial.size <= _LONGEST_QUESTION]
-    wrong = [trial for trial in wrong if trial.op != "outline"]
-    if not follow_ups.is_live or len({trial.key[1] for trial in wrong}) > _FEW:
-        return []
-    asked, further = {trial.key for trial in trials}, []
-    for trial in {trial.key[1]: trial for trial in wrong}.values():
+def _telling_faults_apart(trials: Sequence[Trial], follow_ups: FollowUps) -> list[Trial]:
+    """A few wrong answers may fit several faults, so ask about each of those."""
+    wrong = {t.key[1]: t for t in trials if t.failed and t.size <= _LONGEST_QUESTION}
+    further: list[Trial] = []
+    for trial in wrong.values() if len(wrong) <= _FEW else ():
         fitting = (name for name in FAULTS if reproduces(frozenset([name]), trial))
         for name in islice(fitting, _FEW):
-            for given in _telling(name, frozenset([name]), trial, asked, conditions):
-                asked.add(key_of(trial.op, given))
-                further.append(follow_ups.ask(trial.op, given))
-    return [trial for trial in further if trial]
+            further += _ask_about(name, frozenset([name]), trial, [*trials, *further], follow_ups)
+    return further
 
 
-def _telling(
-    name: str, theory: Names, example: Trial, asked: Collection[object], conditions: Conditions
-) -> list[Input]:
-    """Inputs not yet asked, on which this fault makes a difference."""
-    op = example.op
+def _ask_about(
+    name: str, faults: Names, example: Trial, evidence: Iterable[Trial], follow_ups: FollowUps
+) -> list[Trial]:
+    """Ask new inputs on which this one of the faults makes a difference."""
+    op, known = example.op, {trial.key for trial in evidence}
 
-    def tells(given: Input) -> bool:
-        if key_of(op, given) in asked:
-            return False
-        subject = conditions.subject(given)
-        return bool(_answer(theory, op, subject) != _answer(theory - {name}, op, subject))
+    def is_altered(given: Input) -> bool:
+        subject = follow_ups.conditions.subject(given)
+        return answer_with(faults, op, subject) != answer_with(faults - {name}, op, subject)
 
-    return list(islice(filter(tells, _pool(op, example.input)), _QUESTIONS_A_FAULT))
+    new = (given for given in _candidates(example) if key_of(op, given) not in known)
+    chosen = islice(filter(is_altered, new), _QUESTIONS_A_FAULT)
+    return [trial for given in chosen if (trial := follow_ups.ask(op, given))]
 
 
-def _pool(op: str, example: Input) -> Iterator[Input]:
-    yield from _small_inputs(op)
-    if isinstance(example, bytes):
-        yield from (b"[0,%s]" % example, b'{"a":%s}' % example)
+def _candidates(example: Trial) -> Iterator[Input]:
+    yield from _small_inputs(example.op)
+    if isinstance(example.input, bytes):
+        yield from (b"[0,%s]" % example.input, b'{"a":%s}' % example.input)
 
 
 @cache
@@ -141,7 +133,3 @@ def _small_inputs(op: str) -> list[Input]:
     stored = [case.input for case in cases_of(load_suite(), [op])]
     generated = islice(inputs_for(op, True, Random(0)), _GENERATED)
     return [given for given in (*stored, *generated) if len(repr(given)) <= _LONGEST_QUESTION]
-
-
-def _answer(theory: Names, op: str, given: Input) -> object:
-    return perform(model_with(theory), op, given)

@@ -42,8 +42,16 @@ class Trial(NamedTuple):
         return key_of(self.op, self.input)
 
     @property
+    def text(self) -> str:
+        """The input's JSON text, if it has one."""
+        text = self.input if isinstance(self.input, bytes) else self.input.get("json")
+        return repr(self.input) if text is None else text.decode(errors="replace")
+
+    @property
     def has_model(self) -> bool:
-        """Whether known faults might reproduce it. None is about a breakdown, or an outline."""
+        """Whether a known fault could give it: none gives a breakdown, bad base64 or an outline."""
+        if self.op == "canonicalize":
+            return self.reply.outcome is REFUSED or isinstance(self.reply.outcome, bytes)
         return not self.reply.failure and self.op != "outline"
 
     @property

@@ -1,15 +1,21 @@
-"""What a target did, shown on the smallest input that can be found. No catalogue is needed."""
+"""What a target did, shown on the smallest input that can be found. No catalogue is needed.
+
+Say that a target drops `temperature`, and fails twelve vectors. Each is shrunk while it still
+fails, and all end at `{"temperature":0}`. Plausible outputs for that are hashed until one gives the
+target's answer: `{}`. So the twelve failures have one witness, "it hashed {} for this".
+"""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from samebytes.diagnosis.reading_back import Reading, read_back, recognised
+from samebytes.diagnosis.reading_back import read_back, recognised
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
 from samebytes.validator.follow_ups import FollowUps
-from samebytes.validator.trials import Trial
+from samebytes.validator.trials import Key, Trial
 
 _MOST_RESTARTS = 8
 _MOST_WITNESSES = 40
@@ -17,8 +23,9 @@ _STORED_BYTES = 400  # of a stored answer's input, past which reading back is ho
 _FULL_READINGS = 12  # so many may fail, before the later ones get less effort
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"(:?)')
 _UNUSUAL_CHARACTERS = re.compile(r"(?:\\u[0-9a-fA-F]{4}|[^ -~])+")
+_NUMBER_OR_DIGEST = re.compile(r"[0-9a-f]{64}|-?\d[\d.eE+-]*")
 # Values that are easily run together, and spellings that are easily kept apart.
-_NEAR_TWINS = rb"""
+_LOOK_ALIKES = rb"""
     "a" "A" "\u0061" "a\n" "a\r\n" "\u00e9" "e\u0301" "" null false 0 -0 1 1.0 "1" 0.1 0.100000001
     [] {} [null] [1] [1,1] [1,2] [2,1] {"a":null} {"a":1,"b":2} {"b":2,"a":1}
 """.split()
@@ -29,81 +36,68 @@ class Witness:
     kind: str
     trial: Trial
     wrote: bytes | None = None
+    label: str = ""  # how `wrote` departs from the right text
     other: Input | None = None  # of a collision or a split
     after: Input | None = None  # the earlier input whose state leaked
-    label: str = ""
     failures: list[Trial] = field(default_factory=list)  # those that led here
-
-    @property
-    def sort(self) -> object:
-        """Witnesses of one sort tell one story."""
-        trial = self.trial
-        if self.kind == "stateful":
-            return trial.op, self.kind
-        text = (
-            trial.input.decode(errors="replace")
-            if isinstance(trial.input, bytes)
-            else repr(trial.input)
-        )
-        text = _UNUSUAL_CHARACTERS.sub("?", text)
-        text = re.sub(r"[0-9a-f]{64}|-?\d[\d.eE+-]*", "0", text)
-        right = right_outcome("canonicalize", trial.subject) if self.wrote else None
-        if (
-            self.wrote
-            and isinstance(right, bytes)
-            and right != self.wrote
-            and sorted(right) == sorted(self.wrote)
-        ):
-            return trial.op, "reordered", _STRING.sub('""', text)
-        if self.label:  # then the label tells what became of a string, and only names matter
-            text = _STRING.sub(lambda found: found[0] if found[1] else '""', text)
-        return trial.op, self.kind, trial.verdict, self.label, text
 
 
 def witnesses_of(
     failures: Sequence[Trial], follow_ups: FollowUps, is_explained: Callable[[Trial], bool]
 ) -> list[Witness]:
     """`failures` come in the order that they deserve the budget."""
-    return _Witnessing(follow_ups, is_explained).run(failures)
+    found = _Search(follow_ups, is_explained).run(failures)
+    unread = [w for w in found if w.kind == "wrong" and w.trial.op == "fingerprint"]
+    if unread:
+        found += _collision_and_split(follow_ups, unread[0].failures[0])
+    return sorted(found, key=lambda witness: -len(witness.failures))
 
 
-class _Witnessing:
+def shape_of(trial: Trial) -> str:
+    """The input, with all numbers made alike, and all unusual characters."""
+    return _NUMBER_OR_DIGEST.sub("0", _UNUSUAL_CHARACTERS.sub("?", trial.text))
+
+
+def _mistake_of(witness: Witness) -> object:
+    """Witnesses that agree in this show the same mistake, and only the smallest is kept."""
+    trial, wrote, shape = witness.trial, witness.wrote, shape_of(witness.trial)
+    if witness.kind == "stateful":
+        return trial.op, witness.kind
+    right = right_outcome("canonicalize", trial.subject) if wrote else None
+    if wrote and isinstance(right, bytes) and right != wrote and sorted(right) == sorted(wrote):
+        return trial.op, "reordered", _STRING.sub('""', shape)
+    if witness.label:  # which tells what became of a string, so only names matter
+        shape = _STRING.sub(lambda found: found[0] if found[1] else '""', shape)
+    return trial.op, witness.kind, trial.verdict, witness.label, shape
+
+
+class _Search:
     def __init__(self, follow_ups: FollowUps, is_explained: Callable[[Trial], bool]) -> None:
         self.follow_ups, self.is_explained = follow_ups, is_explained
-        self.asked = list(follow_ups.trials.values())
-        self.by_sort: dict[object, Witness] = {}
-        self.by_input: dict[object, Witness] = {}
+        self.by_mistake: dict[object, Witness] = {}
+        self.by_input: dict[Key | None, Witness] = {}
         self.restarts = self.failed_readings = 0
 
     def run(self, failures: Sequence[Trial]) -> list[Witness]:
         # Of all that a process was asked before, it then hears only the other failures.
         self.follow_ups.target.restart()
         for failure in failures:
-            witness = self.by_input.get(self._twin(failure))
-            if (
-                witness is None
-                and not self.follow_ups.is_spent
-                and len(self.by_sort) < _MOST_WITNESSES
-            ):
+            witness = self.by_input.get(self._wrong_bytes_behind(failure))
+            if not (witness or self.follow_ups.is_spent or len(self.by_mistake) >= _MOST_WITNESSES):
                 witness = self._witness(failure)
             if witness:
                 self.by_input[failure.key] = witness
                 witness.failures.append(failure)
-        found = [witness for witness in self.by_sort.values() if witness.failures]
-        if not any(
-            t.op == "fingerprint" and t.reply.outcome == t.expected != REFUSED for t in self.asked
-        ):
-            found += self._pairs_among(failures, {witness.kind for witness in found})
-        return sorted(found, key=lambda witness: -len(witness.failures))
+        return [witness for witness in self.by_mistake.values() if witness.failures]
 
-    def _twin(self, trial: Trial) -> object:
+    def _wrong_bytes_behind(self, trial: Trial) -> Key | None:
         """The same input's `canonicalize`, if this fingerprint only follows from that."""
-        twin = self.follow_ups.trials.get(("canonicalize", trial.key[1]))
-        if twin is None or trial.op != "fingerprint" or twin.verdict != trial.verdict:
+        written = self.follow_ups.trials.get(("canonicalize", trial.key[1]))
+        if written is None or trial.op != "fingerprint" or written.verdict != trial.verdict:
             return None
-        wrote = twin.reply.outcome
+        wrote = written.reply.outcome
         follows = fingerprint_of(wrote) if isinstance(wrote, bytes) else wrote
-        return twin.key if follows == trial.reply.outcome else None
+        return written.key if follows == trial.reply.outcome else None
 
     def _witness(self, failure: Trial) -> Witness | None:
         if not self.follow_ups.is_live:
@@ -115,16 +109,31 @@ class _Witnessing:
         if small.key not in self.by_input:
             witness = self._shown(small)
             # Shrinking asks many like questions, which is just what confuses a cache.
-            if witness.sort not in self.by_sort and self._restart() and not self._repeats(small):
+            is_new = _mistake_of(witness) not in self.by_mistake
+            if is_new and self._restart() and not self._repeats(small):
                 return self._stateful(small)
             self.by_input[small.key] = self._kept(witness)
         return self.by_input[small.key]
 
     def _kept(self, witness: Witness) -> Witness:
-        known = self.by_sort.setdefault(witness.sort, witness)
+        known = self.by_mistake.setdefault(_mistake_of(witness), witness)
         if witness.trial.size < known.trial.size:
-            known.trial, known.wrote, known.other = witness.trial, witness.wrote, witness.other
+            known.trial, known.wrote = witness.trial, witness.wrote
         return known
+
+    def _shown(self, trial: Trial) -> Witness:
+        subject, outcome = trial.subject, trial.reply.outcome
+        if outcome is REFUSED:
+            return Witness("refused", trial)
+        if isinstance(subject, bytes) and isinstance(outcome, bytes):
+            reading = recognised(subject, outcome.__eq__, effort=0.05)
+            return Witness("wrote", trial, outcome, reading.label if reading else "")
+        if isinstance(subject, bytes) and isinstance(outcome, str):
+            effort = 1 if self.failed_readings < _FULL_READINGS else 0.05
+            if reading := read_back(subject, outcome, effort):
+                return Witness("wrote", trial, reading.text, reading.label)
+            self.failed_readings += 1
+        return Witness("wrong", trial)
 
     def _restart(self) -> bool:
         self.restarts += 1
@@ -137,100 +146,39 @@ class _Witnessing:
         return again is None or again.reply[:2] == trial.reply[:2]
 
     def _stateful(self, trial: Trial) -> Witness:
+        """With the earlier call after which a fresh process goes wrong in the same way."""
         witness = Witness("stateful", trial)
-        if witness.sort in self.by_sort:
-            return self.by_sort[witness.sort]
-        earlier = next((e for e in self._suspects(trial) if self._follows(e, trial)), None)
-        if earlier:
-            small = self.follow_ups.shrunk(trial)
-            is_stateful = self._restart() and not self._repeats(small)
-            witness.trial = small if is_stateful and self._follows(earlier, small) else trial
-            witness.after = earlier.input
+        if known := self.by_mistake.get(_mistake_of(witness)):
+            return known
+        asked = list(self.follow_ups.trials.values())
+        before = asked[: [other.key for other in asked].index(trial.key)]
+        # The call whose answer this one got, and the call just before it.
+        owners = [t for t in before if t.op == trial.op and t.expected == trial.reply.outcome]
+        owners.sort(key=lambda owner: abs(owner.size - trial.size))
+        for earlier in [*owners[:1], *before[-1:]]:
+            is_asked = self._restart() and self.follow_ups.again(earlier.op, earlier.input)
+            if is_asked and self._repeats(trial):
+                witness.after = earlier.input
+                break
         return self._kept(witness)
 
-    def _follows(self, earlier: Trial, trial: Trial) -> bool:
-        """Whether a fresh process goes wrong in the same way after that one call."""
-        asked = self._restart() and self.follow_ups.again(earlier.op, earlier.input)
-        return bool(asked) and self._repeats(trial)
 
-    def _suspects(self, trial: Trial) -> list[Trial]:
-        """The call whose answer this one got, and the call just before it."""
-        trials = list(self.follow_ups.trials.values())
-        before = trials[: [other.key for other in trials].index(trial.key)]
-        owners = (t for t in before if t.op == trial.op and t.expected == trial.reply.outcome)
-        likest = sorted(owners, key=lambda owner: abs(owner.size - trial.size))
-        return [*likest[:1], *before[-1:]]
-
-    def _shown(self, trial: Trial) -> Witness:
-        outcome = trial.reply.outcome
-        if outcome is REFUSED:
-            return Witness("refused", trial)
-        if reading := self._reading(trial):
-            return Witness("wrote", trial, reading.text, label=reading.label)
-        if isinstance(outcome, bytes):
-            return Witness("wrote", trial, outcome)
-        return self._pair(trial) or Witness("wrong", trial)
-
-    def _reading(self, trial: Trial) -> Reading | None:
-        subject, outcome = trial.subject, trial.reply.outcome
-        if not isinstance(subject, bytes) or not isinstance(outcome, bytes | str):
-            return None
-        if isinstance(outcome, bytes):
-            return recognised(subject, outcome.__eq__, effort=0.05)
-        reading = read_back(subject, outcome, 1 if self.failed_readings < _FULL_READINGS else 0.05)
-        self.failed_readings += reading is None
-        return reading or self._borrowed(trial)
-
-    def _borrowed(self, trial: Trial) -> Reading | None:
-        """The answer may be the right one to another question, whose text is then known."""
-        for other in self.follow_ups.trials.values():
-            if other.op == trial.op and other.expected == trial.reply.outcome:
-                return Reading(right_outcome("canonicalize", other.subject), "")
-        return None
-
-    def _pair(self, trial: Trial) -> Witness | None:
-        """Two inputs that show the mistake under any hash scheme."""
-        if trial.op != "fingerprint" or trial.expected is REFUSED or trial.reply.failure:
-            return None
-        for other in self.follow_ups.trials.values():
-            if other.reply == trial.reply and other.expected not in (trial.expected, REFUSED):
-                return Witness("collision", trial, other=other.input)
-        plain = self.follow_ups.ask(trial.op, right_outcome("canonicalize", trial.input))
-        if plain and plain.expected == trial.expected and _is_split(trial, plain):
-            return Witness("split", trial, other=plain.input)
-        return None
-
-    def _pairs_among(self, failures: Sequence[Trial], kinds: set[str]) -> Iterator[Witness]:
-        """When the scheme is not SHA-256 as we know it, every answer is wrong. Pairs still tell."""
-        failures = [trial for trial in failures if trial.op == "fingerprint"]
-        self.follow_ups.renew_budget()
-        further = (self.follow_ups.ask("fingerprint", text) for text in _NEAR_TWINS if failures)
-        hashed = [
-            t
-            for t in (*self.asked, *further)
-            if t and t.op == "fingerprint" and t.expected is not REFUSED
-        ]
-        hashed = sorted(
-            (t for t in hashed if isinstance(t.reply.outcome, str)), key=lambda t: t.size
-        )
-        failed = {trial.key for trial in failures}
-        for kind, shared, apart in (("collision", _answer, _right), ("split", _right, _answer)):
-            firsts: dict[object, Trial] = {}
-            for trial in hashed if kind not in kinds else ():
-                first = firsts.setdefault(shared(trial), trial)
-                if apart(first) != apart(trial) and failures:
-                    led_here = [t for t in (first, trial) if t.key in failed] or failures[:1]
-                    yield Witness(kind, first, other=trial.input, failures=led_here)
-                    break
-
-
-def _answer(trial: Trial) -> object:
-    return trial.reply.outcome
-
-
-def _right(trial: Trial) -> object:
-    return trial.expected
-
-
-def _is_split(one: Trial, other: Trial) -> bool:
-    return isinstance(other.reply.outcome, str) and one.reply.outcome != other.reply.outcome
+def _collision_and_split(follow_ups: FollowUps, failure: Trial) -> Iterator[Witness]:
+    """Where the hashed text cannot be found, two inputs show the mistake under any hash scheme."""
+    follow_ups.renew_budget()
+    for text in _LOOK_ALIKES:
+        follow_ups.ask("fingerprint", text)
+    hashed = [
+        trial
+        for trial in sorted(follow_ups.trials.values(), key=lambda trial: trial.size)
+        if trial.op == "fingerprint" and trial.expected is not REFUSED
+        if isinstance(trial.reply.outcome, str)
+    ]
+    answer, right = attrgetter("reply.outcome"), attrgetter("expected")
+    for kind, shared, apart in (("collision", answer, right), ("split", right, answer)):
+        firsts: dict[object, Trial] = {}
+        for trial in hashed:
+            first = firsts.setdefault(shared(trial), trial)
+            if apart(first) != apart(trial):
+                yield Witness(kind, first, other=trial.input, failures=[failure])
+                break

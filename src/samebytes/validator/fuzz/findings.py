@@ -1,7 +1,6 @@
 """The distinct disagreements of one run, each with its causes and as a ready vector."""
 
 import hashlib
-import re
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -14,10 +13,11 @@ from samebytes.reference.errors import InputError
 from samebytes.reference.operations import ALL_OPERATIONS
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
-from samebytes.validator.causes import Causes, diagnosed, reproduces, theory_of
+from samebytes.validator.causes import Causes, diagnosed, faults_in, reproduces
 from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.report.document import Judged, Result, findings_of, result_of
 from samebytes.validator.trials import Judge, Trial
+from samebytes.validator.witnesses import shape_of
 
 _MOST_UNEXPLAINED = 8
 _RIGHT_ANSWERS_KEPT = 80
@@ -49,7 +49,7 @@ class Findings:
         self._right: deque[Trial] = deque(maxlen=_RIGHT_ANSWERS_KEPT)
         self._wrong: list[Trial] = []
         self._causes: Causes = {}
-        self._believed: Names = frozenset()
+        self._faults: Names = frozenset()
 
     def consider(self, trial: Trial) -> None:
         """Keep it, shrunk, if the findings so far do not account for it."""
@@ -65,17 +65,13 @@ class Findings:
         secrets = self._judge.target.secrets
         wrong = sorted(self._wrong, key=lambda trial: trial.size)
         failures = [Judged(trial, result_of(_vector(trial, ()), trial, secrets)) for trial in wrong]
-        notes = findings_of(self._judge, [*wrong, *self._right], (), failures, self._believed)
+        notes = findings_of(self._judge, [*wrong, *self._right], (), failures, self._faults)
         distinct: dict[object, Result] = {}
         for trial, result in failures:
             vector = _vector(trial, faults := tuple(result["faults"]))
-            described = {
-                "level": vector["level"],
-                "clauses": vector["clauses"],
-                "note": vector["note"],
-            }
-            sort = faults or result.get("witness", _shape(trial))
-            distinct.setdefault(sort, result | described | {"vector": vector})
+            result |= {"level": vector["level"], "clauses": vector["clauses"]}
+            result |= {"note": vector["note"], "vector": vector}
+            distinct.setdefault(faults or result.get("witness", _shape(trial)), result)
         return notes | {"findings": list(distinct.values())}
 
     def _keep_right(self, trials: Iterable[Trial]) -> None:
@@ -85,7 +81,7 @@ class Findings:
     def _is_new(self, trial: Trial) -> bool:
         if trial.reply.failure:
             return all((seen.op, seen.verdict) != (trial.op, trial.verdict) for seen in self._wrong)
-        return trial.failed and not reproduces(self._believed, trial)
+        return trial.failed and not reproduces(self._faults, trial)
 
     def _is_full(self) -> bool:
         return len(self._unexplained()) >= _MOST_UNEXPLAINED
@@ -103,16 +99,16 @@ class Findings:
         if all(_shape(seen) != _shape(trial) for seen in self._unexplained()):
             # All are diagnosed again, since a new one can show that an older had another cause.
             self._wrong.append(trial)
-            self._causes = diagnosed([*self._wrong, *self._right], self._believed)
-            self._believed = theory_of(self._causes)
+            self._causes = diagnosed([*self._wrong, *self._right], self._faults)
+            self._faults = faults_in(self._causes)
 
     def _unexplained(self) -> list[Trial]:
         return [trial for trial in self._wrong if trial.key not in self._causes]
 
 
 def _shape(trial: Trial) -> tuple[str, str]:
-    """Unexplained inputs that differ only in their digits are taken for one finding."""
-    return trial.verdict, re.sub(r"[0-9a-f]{64}|\d+", "0", repr(trial.input))
+    """Unexplained inputs of one shape are taken for one finding."""
+    return trial.verdict, shape_of(trial)
 
 
 def _vector(trial: Trial, faults: tuple[str, ...]) -> Vector:

@@ -58,7 +58,7 @@ def result_of(vector: Mapping[str, Any], trial: Trial, secrets: Sequence[str]) -
 def findings_of(
     judge: Judge,
     trials: Sequence[Trial],
-    probes: Sequence[Trial],
+    large: Sequence[Trial],
     failures: Sequence[Judged],
     suspects: Collection[str] = (),
     seconds: float = 0,
@@ -70,10 +70,8 @@ def findings_of(
         # Imported here, so that a run with nothing to explain never builds the catalogue.
         from samebytes.validator.explanation import explain
 
-        excused = {trial.key for trial, result in failures if result["faults"]}
-        notices, causes, found = explain(
-            judge, trials, probes, excused=excused, suspects=suspects, seconds=seconds
-        )
+        accepted = {trial.key for trial, result in failures if result["faults"]}
+        notices, causes, found = explain(judge, trials, large, accepted, suspects, seconds)
         results = defaultdict(list)  # a few vectors repeat an input on purpose
         for trial, result in failures:
             results[trial.key].append(result)
