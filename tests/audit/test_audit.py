@@ -11,9 +11,7 @@ from support import run
 
 from samebytes import fingerprint
 from samebytes.audit import proofs, sent_calls
-from samebytes.audit.logged_values import NO_DIGEST, ValueFinder
-from samebytes.audit.service_log import ServiceLog, values_in_file
-from samebytes.logs.reader import Reader
+from samebytes.audit.service_log import ServiceLog
 
 A, B, C = (chat(user(f"{SECRET} {letter}")) for letter in "abc")
 FP = fingerprint(A)
@@ -201,44 +199,6 @@ def test_memory_is_bounded_and_verdicts_do_not_suffer(audit, monkeypatch):
     ]
 
 
-@pytest.mark.parametrize(
-    ("line", "found"),
-    [
-        (json.dumps({"a": [{"request_fp": FP, "case": "q 1"}]}), [(FP, "q 1")]),
-        (json.dumps({"msg": json.dumps({"request_fp": FP})}), [(FP, None)]),
-        (json.dumps({"msg": f"sent\nrequest_fp={FP}"}), [(FP, None)]),
-        (json.dumps({"request_fp": FP, "body": f"request_fp: {STRAY}"}), [(FP, None)]),
-        (json.dumps([{"request_fp": FP}, {"request_fp": None}]), [(FP, None), (None, None)]),
-        (f"level=info case=q1 llm.request_fp={FP} ms=3", [(FP, "q1")]),
-        (f"  request_fp: \x1b[32m'{FP}'\x1b[39m,", [(FP, None)]),
-        (f"\x1b[36mrequest_fp\x1b[0m={FP}", [(FP, None)]),
-        (f'{{:request_fp=>"{FP}"}}', [(FP, None)]),
-        (f"[INFO] The request_fp is {FP}.", [(FP, None)]),
-        (f"request_fp {FP[7:23]}", [(FP[7:23], None)]),
-        (f"    [request_fp] => {FP}", [(FP, None)]),
-        (json.dumps({"prompt": "Use case: q0", "request_fp": FP}), [(FP, None)]),
-        (json.dumps({"prompt": '{"case": "q0"}', "request_fp": FP}), [(FP, None)]),
-        (json.dumps({"m": json.dumps({"p": "case=q0", "request_fp": FP})}), [(FP, None)]),
-        (json.dumps({"m": json.dumps({"case": "q1", "request_fp": FP})}), [(FP, "q1")]),
-        (json.dumps({"case": "q1", "m": f"request_fp={FP}"}), [(FP, "q1")]),
-        (str({"prompt": "case: q0", "case": "q1", "request_fp": FP}), [(FP, "q1")]),
-        (f'prompt="a case=q0" case=q1 request_fp={FP}', [(FP, "q1")]),
-        (f"Use case: q0, request_fp: {FP}", [(FP, None)]),
-        (f"INFO case: q1, request_fp: {FP}", [(FP, "q1")]),
-        (f"request_fp={BASE64}", [(BASE64, None)]),
-        ('request_fp="patient_John_Smith_has_diabetes_type_two_ok"', [(NO_DIGEST, None)]),
-        (f'request_fp="sk-proj-{BASE64[8:43]}"', [(NO_DIGEST, None)]),
-        ("{'request_fp': None}", [(None, None)]),
-        ("request_fp=[object Promise]", [(NO_DIGEST, None)]),
-        (f"parent_request_fp={FP} request_fp_old={FP}", []),
-        ("ok 3 - request_fp matches", []),
-        ("    log({ request_fp: fingerprint(body) })", []),
-    ],
-)
-def test_logged_values_in_any_format(line, found):
-    assert ValueFinder("request_fp").values_in(line.encode() + b"\r\n") == found
-
-
 def test_a_capture_and_a_log_as_people_save_them(tmp_path):
     (tmp_path / "har").write_text(json.dumps(har([A, B]), indent=1))
     text = f"\ufeff[1] fp={FP}\r\n\r\n[2] fp={fingerprint(B)}"
@@ -267,11 +227,13 @@ import json, os, sys, urllib.request
 import samebytes
 
 def call(prompt, wrong):
+    global reply
     own = {"model": "m", "messages": [{"role": "user", "content": prompt}]}
     sent = own | {"stream": True}
     url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
     headers = {"content-type": "application/json"}
-    urllib.request.urlopen(urllib.request.Request(url, json.dumps(sent).encode(), headers)).read()
+    request = urllib.request.Request(url, json.dumps(sent).encode(), headers)
+    reply = urllib.request.urlopen(request).read()
     logged = None if "\\ud83d" in prompt else samebytes.fingerprint(own if wrong else sent)
     return json.dumps({"request_fp": logged})
 """
@@ -421,14 +383,11 @@ RUNS = {
 
 
 def logged_during(actions, folder, name=LOG):
-    log = ServiceLog(
-        str(folder / name),
-        lambda path: values_in_file(path, ValueFinder("request_fp"), Reader(print)),
-    )
+    log = ServiceLog(str(folder / name), "request_fp")
     with log.watching():
         for action in actions:
             action(folder)
-    return "".join(sorted(value[-1] for value, _ in log.values))
+    return "".join(sorted(each.value[-1] for each in log.values))
 
 
 @pytest.mark.parametrize(("actions", "digits"), RUNS.values(), ids=list(RUNS))
@@ -461,3 +420,9 @@ def test_an_earlier_run_does_not_stand_for_this_one(tmp_path):
     assert outcome("call('a', False); os.utime('log')") == "1 call: 1 unlogged"
     partly = "call('a', False); print(call('b', False), file=open('log', 'a'))"
     assert outcome(partly) == "2 calls: 1 match, 1 unlogged"
+
+
+def test_a_script_of_replies_is_followed(tmp_path):
+    (tmp_path / "script").write_text(lines([{"text": "scripted"}]))
+    done = served("print(call('a', False), reply)", tmp_path, "--replies", "script")
+    assert (done.returncode, "scripted" in done.stderr) == (0, True)

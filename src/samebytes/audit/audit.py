@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from samebytes.audit.logged_values import NO_DIGEST, Logged
 from samebytes.audit.matching import Pairs, Request
 from samebytes.audit.sent_calls import SentCalls
 from samebytes.diagnosis.explaining.causes import OUR_LIMITS, Causes, is_safe_to_show
 from samebytes.diagnosis.explaining.excuses import Excuses
+from samebytes.logs.named_values import NO_DIGEST, Logged
 from samebytes.logs.reader import Reader
 
 if TYPE_CHECKING:

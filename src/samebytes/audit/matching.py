@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import gcd
 
-from samebytes.audit.logged_values import NO_DIGEST, Logged
+from samebytes.logs.named_values import NO_DIGEST, Logged
 
 
 @dataclass(eq=False, slots=True)
@@ -37,7 +37,7 @@ class Pairs:
         self.owners = {r.right: call for call, r in reversed([*calls.items()]) if r.right}
         cases = {request.case for request in calls.values()}
         # A case that no call has, as when the service sends no header, tells nothing.
-        entries = [Logged(value, case if case in cases else None) for value, case in logged]
+        entries = [e if e.case in cases else e._replace(case=None) for e in logged]
         self._free = dict(enumerate(_said_once(entries, len(calls))))
         self._lines: dict[str | None, dict[str | None, deque[int]]] = {}  # by value, then by case
         # Free digests by case; under None, all of them.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import islice, repeat
 
-from samebytes.audit.logged_values import NO_DIGEST
 from samebytes.audit.matching import Pairs, Request
 from samebytes.audit.sent_calls import SentCalls
 from samebytes.diagnosis.explaining.explainer import (
@@ -14,6 +13,7 @@ from samebytes.diagnosis.explaining.explainer import (
     is_within_reach,
 )
 from samebytes.diagnosis.explaining.proof import Explanation
+from samebytes.logs.named_values import NO_DIGEST
 
 # By request and logged value. None where a search found nothing.
 Proofs = dict[tuple[Request, str | None], Explanation | None]

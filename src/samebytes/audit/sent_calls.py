@@ -10,7 +10,7 @@ from samebytes.diagnosis.explaining.causes import is_safe_to_show
 from samebytes.diagnosis.explaining.excuses import Excuses
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
-from samebytes.providers.common.auxiliary import is_auxiliary
+from samebytes.providers import is_model_call
 
 MAX_KEPT_BYTES = 256 * 2**20
 
@@ -33,7 +33,7 @@ class SentCalls:
             right, record.get("refused"), record.get("case"), record.get("url"), right
         )
         text = None if body is None else body.encode(errors="surrogatepass")
-        self._add(len(self.by_number) + 1, request, text, record["requested_model"])
+        self._add(len(self.by_number) + 1, request, text)
 
     def add_call(self, call: Call, reader: Reader) -> None:
         """From a capture. Without the body, its own fingerprint is taken on trust."""
@@ -42,7 +42,7 @@ class SentCalls:
             (right, refused), text = fingerprint_or_refusal(call.body), call.body_bytes()
         if refused or (right and is_safe_to_show(right)):
             request = Request(right, refused, call.case, call.url, right)
-            self._add(call.number, request, text, call.requested_model)
+            self._add(call.number, request, text)
         else:
             reader.reject(call, "the call has neither the body as sent nor its fingerprint")
 
@@ -52,8 +52,8 @@ class SentCalls:
             if not any(value in self._logged for value in self.by_number[number].answers):
                 del self.by_number[number]
 
-    def _add(self, number: int, request: Request, text: bytes | None, model: str | None) -> None:
-        if is_auxiliary(request.url, model):
+    def _add(self, number: int, request: Request, text: bytes | None) -> None:
+        if not is_model_call(request.url):
             self._auxiliary.append(number)
         body = (request.right or number) if text is None else hashlib.sha256(text).digest()
         known = self._requests.setdefault((request.case, request.url, body), request)

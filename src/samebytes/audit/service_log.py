@@ -8,37 +8,18 @@ ends in an extra space: adding to the file keeps that space, and writing it afre
 import gzip
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from samebytes.audit.logged_values import Logged, ValueFinder
-from samebytes.logs.reader import Reader
+from samebytes.logs.named_values import Logged, values_in_file
+from samebytes.logs.opening import open_log
 from samebytes.system.problem import Problem
-from samebytes.system.reading import label, opened
+from samebytes.system.reading import label
 
-# A line of text has none of these. Not NUL, which a log that was rotated in place may start with.
-_BINARY = re.compile(rb"[\x01-\x06\x0e-\x1a]")
 _GZIP_START = b"\x1f\x8b"
 _ROTATION_SUFFIX = r"(?:[._-](?:\d[\dTZ._-]*|old|bak))?"
-
-
-def values_in_file(path: str, finder: ValueFinder, reader: Reader) -> list[Logged]:
-    with opened(path) as file:
-        unpacked = reader.unpacked(file, path)
-        values: list[Logged] = []
-        is_binary = False
-        for number, line in unpacked.lines():
-            if line is None:
-                raise Problem(f"{label(path)}:{number}: the line is too long to read")
-            values += finder.values_in(bytes(line))
-            is_binary = not values and (is_binary or bool(_BINARY.search(line)))
-    if unpacked.damage:
-        raise Problem(unpacked.damage)
-    if is_binary:
-        raise Problem(f"{label(path)} is not text; --log takes a service's log, plain or gzipped")
-    return values
 
 
 class _Earlier(NamedTuple):
@@ -51,15 +32,15 @@ class _Earlier(NamedTuple):
 
 
 class ServiceLog:
-    def __init__(self, path: str, values_in: Callable[[str], list[Logged]]) -> None:
-        self._path, self._values_in = Path(path), values_in
+    def __init__(self, path: str, name: str) -> None:
+        self._path, self._name = Path(path), name
         self.values: list[Logged] = []
 
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Run the command inside this. Afterwards `values` holds what it logged."""
         backups = [self._note(path) for path in self._backups()]
-        if not (self._path.is_file() and self._values_in(str(self._path))):
+        if not (self._path.is_file() and values_in_file(self._path, self._name)):
             yield
             self._collect([], backups)
             return
@@ -88,7 +69,7 @@ class ServiceLog:
 
     def _values_after(self, path: Path, earlier: list[_Earlier]) -> list[Logged]:
         skipped = max((old.values for old in earlier if _starts_as(path, old)), default=0)
-        return self._values_in(str(path))[skipped:]
+        return values_in_file(path, self._name)[skipped:]
 
     def _backups(self) -> list[Path]:
         """Files such as app.log.1, app.log.2.gz and app-2026-01-02.log, the oldest first."""
@@ -99,7 +80,7 @@ class ServiceLog:
         return sorted(others, key=lambda path: path.stat().st_mtime_ns)
 
     def _note(self, path: Path) -> _Earlier:
-        values = len(self._values_in(str(path)))
+        values = len(values_in_file(path, self._name))
         return _Earlier(_identity(path), *_size_and_digest(path), values)
 
 
@@ -115,10 +96,7 @@ def _starts_as(path: Path, old: _Earlier) -> bool:
 
 def _size_and_digest(path: Path, limit: int = 2**63) -> tuple[int, bytes]:
     digest, size = hashlib.sha256(), 0
-    with (
-        suppress(EOFError, gzip.BadGzipFile),  # reading its values reports the damage
-        gzip.open(path) if _is_gzipped(path) else path.open("rb") as file,
-    ):
+    with open_log(path) as file:
         while chunk := file.read(min(limit - size, 2**20)):
             digest.update(chunk)
             size += len(chunk)

@@ -8,15 +8,16 @@ from pathlib import Path
 import click
 
 from samebytes.audit.audit import Auditor
-from samebytes.audit.logged_values import ValueFinder
-from samebytes.audit.service_log import ServiceLog, values_in_file
+from samebytes.audit.service_log import ServiceLog
 from samebytes.cli.excuses import accept_option, ignore_option
+from samebytes.cli.gateway_options import gateway_options
 from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
 from samebytes.cli.output import complain, json_option
-from samebytes.cli.record import forward_option
 from samebytes.cli.rows import Row, Rows, finish, reading
 from samebytes.diagnosis.explaining.excuses import Excuses
+from samebytes.logs.named_values import values_in_file, values_in_line
 from samebytes.logs.reader import Reader
+from samebytes.recording.options import GatewayOptions
 from samebytes.system.printable import count
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
@@ -46,7 +47,7 @@ _LANGUAGES = {name: language for language, names in _PROGRAMS.items() for name i
     show_default=True,
     help="What the log calls the fingerprint.",
 )
-@forward_option
+@gateway_options
 @accept_option
 @ignore_option
 @diagnose_all_option
@@ -57,7 +58,7 @@ def audit(
     log: str | None,
     sent: str | None,
     name: str,
-    forward: bool,
+    gateway: GatewayOptions,
     accept: frozenset[str],
     ignore: tuple[str, ...],
     diagnose_all: bool,
@@ -76,12 +77,12 @@ def audit(
       samebytes audit --log service.log --sent capture.har
     """
     rows = Rows(as_json, jsonl)
-    _check_usage(command, log, sent, name, forward)
-    finder, excuses, status = ValueFinder(name), Excuses(accept, ignore), 0
+    _check_usage(command, log, sent, name, gateway)
+    excuses, status = Excuses(accept, ignore), 0
     if sent and log:
         with reading([log, sent]) as reader:
             auditor = Auditor(reader, excuses, diagnose_all)
-            auditor.note_logged(values_in_file(log, finder, reader))
+            auditor.note_logged(values_in_file(log, name))
             is_one_file = same_file(log, sent)
             for call in reader.calls([sent]):
                 if is_one_file and not call.has_true_body:
@@ -96,12 +97,12 @@ def audit(
         reader = Reader(complain)
         auditor = Auditor(reader, excuses, diagnose_all)
         if log:
-            service_log = ServiceLog(log, lambda path: values_in_file(path, finder, reader))
+            service_log = ServiceLog(log, name)
             with service_log.watching():
-                status = _run(command, forward, auditor, None)
+                status = _run(command, gateway, auditor, None)
             auditor.note_logged(service_log.values)
         else:
-            status = _run(command, forward, auditor, finder)
+            status = _run(command, gateway, auditor, name)
 
     rows.print(auditor.rows(), _lines)
     if not auditor.verdicts.total() and not reader.complaints:
@@ -129,35 +130,35 @@ def audit(
 
 
 def _check_usage(
-    command: tuple[str, ...], log: str | None, sent: str | None, name: str, forward: bool
+    command: tuple[str, ...], log: str | None, sent: str | None, name: str, gateway: GatewayOptions
 ) -> None:
-    slips = {
+    misuses = {
         "give a command after --, or a capture with --sent": not command and not sent,
         "give a command or --sent, not both": command and sent,
         "--sent needs --log, the file that holds the logged fingerprints": sent and not log,
-        "--forward is for a command; with --sent nothing is sent": sent and forward,
+        "--forward, --tools and --replies need a command": sent and gateway != GatewayOptions(),
         "with a command, --log is the file that it writes": command and log == "-",
         "--name is empty": not name.strip(),
     }
-    if message := next((message for message, applies in slips.items() if applies), None):
+    if message := next((message for message, applies in misuses.items() if applies), None):
         raise click.UsageError(message)
 
 
 def _run(
-    command: tuple[str, ...], forward: bool, auditor: Auditor, finder: ValueFinder | None
+    command: tuple[str, ...], gateway: GatewayOptions, auditor: Auditor, name: str | None
 ) -> int:
-    """With a `finder`, the logged values are those in the command's output."""
+    """With a `name`, the logged values are those in the command's output."""
     # Imported here, so that `--sent` need not load a server.
     from samebytes.recording.command import run_behind_gateway
 
     def on_output(line: bytes) -> None:
         sys.stderr.buffer.write(line)
         sys.stderr.buffer.flush()
-        if finder:
-            auditor.note_logged(finder.values_in(line))
+        if name:
+            auditor.note_logged(values_in_line(line, name))
 
     return run_behind_gateway(
-        command, auditor.sent.add_record, keep_body=True, forward=forward, on_output=on_output
+        command, auditor.sent.add_record, keep_body=True, options=gateway, on_output=on_output
     )
 
 
