@@ -73,6 +73,15 @@ def test_strings(diff, old, new, offset, hint):
     assert (row["kind"], row["offset"], row.get("hint")) == ("changed", offset, hint)
 
 
+def test_json_spelled_differently_in_a_string_gets_a_fix_that_works(diff):
+    result = {"city": "Zürich", "degrees": 21.0}
+    python, node = json.dumps(result), '{"degrees":21,"city":"Zürich"}'
+    assert "canonicalize(value).decode()" in diff(chat(user(python)), chat(user(node))).out
+    assert "Fix" not in diff(chat(A), chat(B)).out
+    mended = (samebytes.canonicalize(json.loads(text)).decode() for text in (python, node))
+    assert diff(*(chat(user(text)) for text in mended)).status == 0
+
+
 def test_invisible_characters_are_spelled_out(diff):
     out = diff({"\x1b": "x" * 999 + "ab"}, {"\x1b": "x" * 999 + "a\u200bb"}).out
     assert "/<U+001B> changed at character 1,000" in out

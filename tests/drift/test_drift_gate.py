@@ -188,9 +188,12 @@ def test_a_baseline_is_the_same_bytes_for_the_same_requests(update, drift):
 
 
 def test_a_baseline_follows_a_change_and_not_what_is_ignored(update):
-    update([chat(user("a"), seed=1), chat(user("b"), seed=1), chat(user("gone"), seed=1)])
+    update(
+        [chat(user("a"), seed=1), chat(user("b"), seed=1), chat(user("gone"), seed=1)],
+        "--ignore=/seed",
+    )
     before = set(update.path.read_text().splitlines())
-    done = update([chat(user("c"), seed=2), chat(user("a"), seed=2)], "--ignore=/seed")
+    done = update([chat(user("c"), seed=2), chat(user("a"), seed=2)])
     after = set(update.path.read_text().splitlines())
     assert (done.status, len(after), len(before & after)) == (0, 2, 1)
 

@@ -11,6 +11,12 @@ from samebytes.cli.rows import difference_lines, finish, reading
 from samebytes.drift.diff import diff_report, pick_calls
 from samebytes.system.printable import count, visible
 
+_JSON_IN_A_STRING = (
+    "A string that holds JSON, such as a tool's arguments or result, is hashed as it is spelled.",
+    "Fix: in both programs, write it with canonicalize, not json.dumps or JSON.stringify.",
+    "In Python that is samebytes.canonicalize(value).decode(); each starter has its own.",
+)
+
 
 @click.command()
 @click.argument("a")
@@ -66,6 +72,8 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         yield from difference_lines(row)
     if found:
         yield ""
+    if any(row.get("hint") == "json-spelling" for row in found):
+        yield from _JSON_IN_A_STRING
     if report.get("from_outlines"):
         yield "Outlines are compared, which show places and no text."
     elif any(report["from_records"]):

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from samebytes.drift.options import Options
 from samebytes.drift.request import Request
 from samebytes.system.problem import Problem
 from samebytes.system.reading import json_lines, label
@@ -27,7 +28,7 @@ def _baseline_record(line: bytes) -> dict[str, Any] | None:
 
 
 def _is_marked(path: str) -> bool:
-    """Since 1.2, each line of a baseline says that it is one."""
+    """Each line of a baseline says that it is one, unless 1.1 wrote it."""
     if not Path(path).is_file():
         return False
     with Path(path).open("rb") as file:
@@ -38,7 +39,7 @@ class Baseline:
     def __init__(self, path: str, keep_body: bool) -> None:
         self._path = Path(path)
         self.keep_body = keep_body
-        self.without_body = 0
+        self.calls = self.without_body = 0
         self._lines: list[tuple[str, int, str]] = []
 
     def refuse_to_replace_a_log(self, new: str) -> None:
@@ -59,7 +60,7 @@ class Baseline:
     def keeps_text(self, request: Request) -> bool:
         return self.keep_body or request.key_id is not None
 
-    def add(self, request: Request, text: bytes | None) -> None:
+    def add(self, request: Request, text: bytes | None, options: Options) -> None:
         prompt = request.older_prompt or request.prompt
         record: dict[str, Any] = {
             "request_fp": request.logged or request.hashed,
@@ -74,9 +75,10 @@ class Baseline:
             "blocks": prompt.stored() if prompt and not request.key_id else None,
             "outline": json.loads(text) if text and request.key_id else None,
             "body": text.decode() if text and self.keep_body and not request.key_id else None,
-            "baseline": {},
+            "baseline": options.stored(),
         }
         record |= {name: value for name, value in optional.items() if value is not None}
+        self.calls += 1
         self.without_body += "body" not in record
         # By length, a conversation's turns stay in their order.
         length = len(prompt.prefix) if prompt else 0

@@ -11,6 +11,7 @@ from samebytes.prompts.digested_prompt import Block, Prompt
 from samebytes.prompts.logged_blocks import prompt_of
 from samebytes.prompts.versions import comparable
 from samebytes.providers.common.prompt import HARMLESS, UNKNOWN
+from samebytes.providers.common.splitting import ITEM
 from samebytes.values.alignment import align
 from samebytes.values.differences import Difference
 
@@ -33,6 +34,7 @@ def under_like_rules(old: Request, new: Request) -> Prompts | None:
 
 def changed_blocks(old: Prompt, new: Prompt) -> Iterator[Difference]:
     slots: defaultdict[object, tuple[list[Block], list[Block]]] = defaultdict(lambda: ([], []))
+    texts = old.texts | new.texts
     for side, prompt in enumerate((old, new)):
         for block in prompt.prefix:
             slots[block.slot][side].append(block)
@@ -42,12 +44,23 @@ def changed_blocks(old: Prompt, new: Prompt) -> Iterator[Difference]:
                 if moved:
                     yield Difference(now[j].pointer, "moved", origin=was[i].pointer)
                 elif was[i].digest != now[j].digest:
-                    yield from inside(was[i], now[j], lambda _: None, None)
+                    yield from inside(was[i], now[j], texts.get, new.source)
             elif i is not None:
                 yield Difference(was[i].pointer, "removed")
             elif j is not None:
                 yield Difference(now[j].pointer, "added")
     yield from changes_outside(old, new, (HARMLESS, UNKNOWN))
+
+
+def level_at(found: Difference, old: Prompt | None, new: Prompt | None) -> dict[str, str]:
+    """A row's `level`, if the difference is in a tool, the system prompt or a turn."""
+    prompt = old if found.kind == "removed" else new
+    place = f"{found.pointer}/"
+    for block in prompt.prefix if prompt and found.pointer else ():
+        at = f"{block.pointer}/"
+        if block.slot[1] == ITEM and (place.startswith(at) or at.startswith(place)):
+            return {"level": block.level}
+    return {}
 
 
 def rounded_blocks(old: Prompt, new: Prompt) -> Iterator[Difference]:

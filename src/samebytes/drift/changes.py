@@ -78,7 +78,7 @@ def _in_the_body(old: Request, new: Request, bodies: list[Any], ignore: tuple[st
         if "ignored" not in notes:
             return changed(notes)
     elif (prompts := block_changes.under_one_rule(old, new)) and (
-        rounded := _not_ignored(block_changes.rounded_blocks(*prompts), ignore)
+        rounded := not_ignored(block_changes.rounded_blocks(*prompts), ignore)
     ):
         return Change("request-changed", rounded, {})
 
@@ -97,12 +97,12 @@ def _in_key_order(
     old: Request, new: Request, bodies: list[Any], ignore: tuple[str, ...], notes: Notes
 ) -> Change:
     if prompts := block_changes.under_like_rules(old, new):
-        found = _not_ignored(block_changes.reordered_blocks(prompts, bodies, new.url), ignore)
+        found = not_ignored(block_changes.reordered_blocks(prompts, bodies, new.url), ignore)
         verdict = "key-order" if found else "same-request"
         return Change(verdict, found, notes | {"key_order_checked": True})
     # Without rules for the API, only bodies in one order show that the model saw one order.
     if bodies and not new.key_id:
-        is_checked = not _not_ignored(differences(*bodies), ignore)
+        is_checked = not not_ignored(differences(*bodies), ignore)
     else:
         is_checked = old.text_digest is not None and old.text_digest == new.text_digest
     return Change("same-request", [], notes | {"key_order_checked": is_checked})
@@ -116,7 +116,7 @@ def _ignoring_blocks(old: Request, new: Request, ignore: tuple[str, ...]) -> Not
     markers = [prompt.caching and prompt.caching.marks for prompt in prompts or ()]  # in no digest
     if not changed or markers[0] != markers[1]:
         return {"ignore_unchecked": list(ignore)}
-    if not (left := _not_ignored(changed, ignore)):
+    if not (left := not_ignored(changed, ignore)):
         return {"ignored": "blocks"}
     return _inside(left, ignore)
 
@@ -135,12 +135,12 @@ def _where(
         every = outline_differences(*bodies) if new.key_id else differences(*bodies)
         found = [each for each in every if each.kind != "key-order"]
         # An element that came or went at an ignored index has shifted those after it.
-        return _not_ignored(found, ignore) or found
+        return not_ignored(found, ignore) or found
     prompts = block_changes.under_like_rules(old, new)
-    return _not_ignored(block_changes.changed_blocks(*prompts), ignore) if prompts else None
+    return not_ignored(block_changes.changed_blocks(*prompts), ignore) if prompts else None
 
 
-def _not_ignored(found: Iterable[Difference], ignore: tuple[str, ...]) -> list[Difference]:
+def not_ignored(found: Iterable[Difference], ignore: tuple[str, ...]) -> list[Difference]:
     return [
         each
         for each in found

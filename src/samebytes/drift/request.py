@@ -30,6 +30,7 @@ class Request:
     url_model: str | None  # unless the model is ignored
     refused: str | None
     logged: str | None  # the record's own fingerprint
+    cannot_be_masked: bool
     prompt: Prompt | None = None
     older_prompt: Prompt | None = None  # the record's, if its body is now cut by other rules
     # The rest are known if the log has the body that was sent, or else its outline.
@@ -76,6 +77,7 @@ def request_of(call: Call, reader: Reader, options: Options) -> Request:
         url_model=None if ignores_model else model_in_url(call.url),
         refused=call.refused,
         logged=call.fingerprint,
+        cannot_be_masked=options.cannot_mask(call),
     )
     if call.refused:
         return request

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from samebytes.drift.block_changes import level_at
 from samebytes.drift.changes import Change
 from samebytes.drift.store import Pair
 
@@ -38,7 +39,10 @@ def row_of(pair: Pair, change: Change, show_text: bool) -> Row:
         "response_model_changed": None not in models and models[0] != models[1],
     }
     if (found := change.differences) is not None:
-        row["differences"] = [each.row(show_text) for each in found[:MAX_DIFFERENCES]]
+        prompts = [request.prompt if request else None for request in requests]
+        row["differences"] = [
+            each.row(show_text) | level_at(each, *prompts) for each in found[:MAX_DIFFERENCES]
+        ]
         row["more_differences"] = len(found[MAX_DIFFERENCES:])
     return row | change.notes
 
@@ -60,13 +64,15 @@ class Tally:
         self.failed = 0
         self.strict = strict
 
-    @property
-    def changed(self) -> int:
-        return self.verdicts.total() - self.verdicts["same-request"]
+    def summary(self) -> dict[str, Any]:
+        return {
+            "look_at": self.look_at,
+            "response_model_changed": self.models_changed,
+            "changed": self.verdicts.total() - self.verdicts["same-request"],
+        }
 
-    def add(self, row: Row) -> Row:
+    def add(self, row: Row) -> None:
         self.verdicts[row["verdict"]] += 1
         self.look_at[row["look_at"]] += 1
         self.models_changed += row["response_model_changed"]
         self.failed += fails(row, self.strict)
-        return row
