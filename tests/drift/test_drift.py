@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 from samples import (
     SECRET,
     chat,
@@ -90,6 +91,13 @@ def test_key_order_counts_only_where_the_model_sees_it(drift, logged, pointer):
     assert (done.verdicts, done.status) == (["key-order", "same-request"], 1)
     assert places(done.rows[0]) == [f"{pointer} key-order"]
     assert done.rows[1]["key_order_checked"]
+
+
+def test_a_body_that_a_cassette_kept_parsed_shows_no_key_order(drift):
+    request = {"uri": "https://host/v1/messages", "parsed_body": with_schema("b", "a")}
+    taped = yaml.safe_dump({"interactions": [{"request": request}]})
+    [row] = drift(taped, [with_schema("b", "a")]).rows
+    assert (row["verdict"], row["key_order_checked"]) == ("same-request", False)
 
 
 def test_records_without_bodies_say_where(drift):

@@ -210,12 +210,21 @@ def test_a_baseline_keeps_bodies_on_request(update):
     [
         (run_of(1, "a"), [four(1)]),
         ([chat()], [four(1)]),
+        ([four(1), {"msg": "started"}], [four(1)]),
         ([four(1, trace="mine")], [four(1)]),
         ([four(1), four(1, attempt=2)], [four(1)]),
-        ([four(1)], [four(2), 7]),
+        ([four(1)], [four(2), {"request_fp": []}]),
         ([four(1)], []),
     ],
-    ids=["a recording", "bare bodies", "a user's member", "retries", "a bad line", "no calls"],
+    ids=[
+        "a recording",
+        "bare bodies",
+        "other lines",
+        "a user's member",
+        "retries",
+        "a bad line",
+        "no calls",
+    ],
 )
 def test_an_update_loses_nothing(update, standing, new):
     update.path.write_text(lines(standing))

@@ -30,7 +30,7 @@ def test_a_gate_speaks_of_the_change_and_how_to_accept_it(drift, tmp_path):
     stored = (tmp_path / "baseline").read_text()
     assert drift(stored, [chat(), chat(seed=1)], ()).out == "2 calls: 2 same-request\n"
     out = drift(stored, [chat(seed=2)], ()).out
-    assert "/seed changed: 1 call" in out
+    assert "/seed added: 1 call" in out
     assert "a call is no longer made: 1 call" in out
     assert "samebytes drift --update" in out
     assert "sampling" not in out

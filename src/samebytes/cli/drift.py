@@ -23,6 +23,7 @@ from samebytes.drift.options import Options
 from samebytes.drift.runs import Logs, Runs
 from samebytes.drift.store import NEW, OLD, Store, new_store
 from samebytes.drift.verdicts import Tally
+from samebytes.logs.reader import files_of
 from samebytes.system.printable import count, visible
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
@@ -96,7 +97,7 @@ def drift(
     if live and update:
         raise click.UsageError("give --live or --update, not both")
     rows, output = Rows(as_json, jsonl), _Output(as_json, jsonl, show_text, report_paths)
-    with guarding_reports(report_paths, (old, new)), new_store() as store:
+    with guarding_reports(report_paths, files_of(old) + files_of(new)), new_store() as store:
         baseline = _baseline(old, new, keep_body, report_paths) if update else None
         with reading([old, new]) as reader:
             logs = Logs((old, new), reader, Options(ignore, masks, ignore_url), update)
@@ -118,7 +119,7 @@ def _baseline(old: str, new: str, keep_body: bool, report_paths: tuple[Path, ...
     if Path(old).resolve() in map(Path.resolve, report_paths):
         raise Problem(f"{label(old)} is the baseline; name another file for the report")
     refuse_packed_name(old)
-    refuse_input_as_output(old, [new])
+    refuse_input_as_output(old, files_of(new))
     baseline = Baseline(old, keep_body)
     baseline.refuse_to_replace_a_log(new)
     return baseline

@@ -74,9 +74,8 @@ def _causes_of(row: Row) -> Iterator[tuple[str, list[str]]]:
 def live_cause(row: Row) -> Cause:
     lines = change_lines(row)
     if not row["pointer"]:
-        lines = [
-            f"only the {'second' if row['kind'] == 'added' else 'first'} log calls the {row['api']} API"
-        ]
+        side = "second" if row["kind"] == "added" else "first"
+        lines = [f"only the {side} log calls the {row['api']} API"]
     for side, varies in zip(("first", "second"), row.get("varies", ()), strict=False):
         if varies:
             lines[0] += f", and varies within the {side} log"

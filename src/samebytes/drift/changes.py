@@ -96,6 +96,8 @@ def _is_all_ignored(request: Request, bodies: list[Any], ignore: tuple[str, ...]
 def _in_key_order(
     old: Request, new: Request, bodies: list[Any], ignore: tuple[str, ...], notes: Notes
 ) -> Change:
+    if not (old.order_is_known and new.order_is_known):
+        return Change("same-request", [], notes | {"key_order_checked": False})
     if prompts := block_changes.under_like_rules(old, new):
         found = not_ignored(block_changes.reordered_blocks(prompts, bodies, new.url), ignore)
         verdict = "key-order" if found else "same-request"

@@ -31,6 +31,7 @@ class Request:
     refused: str | None
     logged: str | None  # the record's own fingerprint
     cannot_be_masked: bool
+    order_is_known: bool  # of the names in its body
     prompt: Prompt | None = None
     older_prompt: Prompt | None = None  # the record's, if its body is now cut by other rules
     # The rest are known if the log has the body that was sent, or else its outline.
@@ -78,6 +79,7 @@ def request_of(call: Call, reader: Reader, options: Options) -> Request:
         refused=call.refused,
         logged=call.fingerprint,
         cannot_be_masked=options.cannot_mask(call),
+        order_is_known=call.order_is_known,
     )
     if call.refused:
         return request
