@@ -285,6 +285,12 @@ client.post(os.environ["OPENAI_BASE_URL"] + "/responses", json={"model": "m", "i
     ] * 2
 
 
+def test_the_log_is_not_the_script(log):
+    log.write_text(script := '{"text": "a"}\n{"text": "b"}\n')
+    done = command("record", "--output", log, "--replies", log, "--", *program("call()"))
+    assert (done.status, log.read_text()) == (2, script)
+
+
 def test_the_log_is_not_where_the_program_s_output_goes(log):
     with log.open("wb") as output:
         words = [*SAMEBYTES, "record", "--output", log, "--", *program("call(); print('x')")]

@@ -44,6 +44,6 @@ def gateway_options(command: Callable[..., None]) -> Callable[..., None]:
         if forward and (tools or replies):
             raise click.UsageError("--tools and --replies are for the stand-in, not for --forward")
         script = None if replies is None else read_script(replies)
-        command(gateway=GatewayOptions(forward, upstream, tools, script), **others)
+        command(gateway=GatewayOptions(forward, upstream, tools, script, replies), **others)
 
     return with_gateway

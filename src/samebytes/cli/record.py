@@ -13,14 +13,9 @@ from samebytes.recording.run_log import RunLog
 from samebytes.system.printable import count
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
+from samebytes.system.writing import refuse_input_as_output
 
 _PACKED = (".gz", ".gzip", ".zst", ".bz2", ".xz", ".zip")
-
-forward_option = click.option(
-    "--forward",
-    is_flag=True,
-    help="Pass each call on to where its variable pointed, or to what --upstream names.",
-)
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -52,6 +47,7 @@ def record(command: tuple[str, ...], output: str, keep_body: bool, gateway: Gate
     if output == "-":
         raise click.UsageError("--output takes a file, since the program has standard output")
     refuse_packed_name(output)
+    refuse_input_as_output(output, [gateway.script_file])
     log = RunLog(Path(output), command, private=keep_body)
     try:
         if command:

@@ -139,8 +139,9 @@ def public_path(endpoint: Endpoint, path: str) -> str:
 
 
 def sdk_settings(environment: Mapping[str, str]) -> dict[str, str | None]:
-    """What keeps SDKs working once all the base URLs are set. None unsets a variable."""
-    settings: dict[str, str | None] = {}
+    """What SDKs need beside their base URLs. None unsets a variable."""
+    # openai-agents would upload the prompts to a fixed address.
+    settings: dict[str, str | None] = {"OPENAI_AGENTS_DISABLE_TRACING": "1"}
     if "ANTHROPIC_FOUNDRY_RESOURCE" in environment:  # the SDK refuses it beside a base URL
         settings["ANTHROPIC_FOUNDRY_RESOURCE"] = None
     # Python's `openai.chat...`, used without a client, chooses Azure by its variables.
@@ -154,7 +155,6 @@ def sdk_settings(environment: Mapping[str, str]) -> dict[str, str | None]:
 def offline_settings(environment: Mapping[str, str]) -> dict[str, str]:
     """What lets a program run with no key, and has a provider refuse a call that gets to it."""
     settings = dict.fromkeys((*KEYS, *filter(environment.get, OPTIONAL_KEYS)), DUMMY_KEY)
-    settings["OPENAI_AGENTS_DISABLE_TRACING"] = "1"  # it uploads prompts to a fixed address
     # AWS's region and credentials serve other services too. A config file yields to variables,
     # even to those that the program sets itself.
     if not _has_aws_setup(environment):

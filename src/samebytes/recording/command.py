@@ -25,8 +25,7 @@ def run_behind_gateway(
     sink: Sink,
     *,
     keep_body: bool,
-    options: GatewayOptions | None = None,
-    forward: bool = False,
+    options: GatewayOptions,
     on_output: Callable[[bytes], None] | None = None,
 ) -> int:
     """The command's exit status. A `Problem` if there was no call, or one has no record.
@@ -34,7 +33,6 @@ def run_behind_gateway(
     `on_output` takes each line of the command's output and errors, with its line end. It and `sink`
     are called from other threads, each for one thing at a time, and never after this returns.
     """
-    options = options or GatewayOptions(forward)
     with (
         signals_noted() as signals,
         _open_gateway(sink, keep_body, options) as (gateway, variables),

@@ -10,3 +10,4 @@ class GatewayOptions(NamedTuple):
     upstreams: tuple[str, ...] = ()
     tools: tuple[str, ...] = ()
     script: Script | None = None
+    script_file: str | None = None
