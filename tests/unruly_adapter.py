@@ -107,6 +107,7 @@ BEHAVIOURS = {
     "child-crash": with_child(crash),
     "hostile": hostile,
     "recipe": recipe,
+    "bare-hex": lambda answer: result(answer["result"].removeprefix("sha256:"))(answer),
     "keeps-no-model": keeps_no_model,
 }
 

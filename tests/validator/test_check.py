@@ -217,3 +217,20 @@ def test_a_folder_with_no_vectors_is_named(tmp_path):
     done = run("check", "--reference", "--vectors", tmp_path)
     assert done.returncode == 2
     assert "has no vectors" in done.stderr
+
+
+def test_a_cause_that_ordinary_requests_meet_stands_above_a_commoner_one():
+    only = ["--only", FLOAT, "--only", "key-order/*astral*"]
+    _, report = check(*only, *unruly("recipe"))
+    blamed = [name for failure in failures(report) for name in failure["faults"]]
+    assert blamed.count("sorts-by-code-point") > blamed.count("keeps-point-zero")
+    causes = run("check", *only, *unruly("recipe")).stdout.partition("Causes")[2]
+    assert causes.index("keeps-point-zero") < causes.index("sorts-by-code-point")
+
+
+def test_a_wrong_spelling_is_told_at_once(tmp_path):
+    script = 'echo >> asked; "$0" -m samebytes fingerprint - | cut -c 8-71'
+    target = ["--raw", "fingerprint", "--", need("sh"), "-c", script, sys.executable]
+    done = run("check", *target, cwd=tmp_path)
+    assert (done.returncode, "use --digest hex." in done.stdout.splitlines()[2]) == (1, True)
+    assert len((tmp_path / "asked").read_text()) < 30

@@ -145,3 +145,8 @@ def test_a_bad_condition_is_one_clear_line(tmp_path, option, text, message):
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert message in done.stderr
+
+
+def test_digest_goes_with_an_adapter():
+    assert "use --digest hex." in run("check", *FEW, *unruly("bare-hex", "fingerprint:")).stdout
+    assert check(*FEW, "--digest", "hex", *unruly("bare-hex", "fingerprint:"))[0] == 0

@@ -1,5 +1,4 @@
 import os
-import sys
 import time
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import click
 from samebytes.cli.connection_options import TargetCommand
 from samebytes.cli.output import complain, json_option, print_json, progress
 from samebytes.cli.report_options import guarding_reports, report_option, write_reports
+from samebytes.cli.rows import finish, reading
 from samebytes.cli.suite_options import (
     only_option,
     op_option,
@@ -16,6 +16,8 @@ from samebytes.cli.suite_options import (
     warn_of_idle_skips,
 )
 from samebytes.cli.target_options import Implementation, target_options
+from samebytes.logs.reader import files_of
+from samebytes.logs.sample import sample_bodies
 from samebytes.reports.known_failures import read_known_failures
 from samebytes.suite.load import load_suite
 from samebytes.validator.check import Selection
@@ -31,6 +33,14 @@ _SLOW_SECONDS = 10
 @click.command(cls=TargetCommand)
 @target_options
 @click.option("--answers", metavar="FILE", help="The target is stored answers to `requests`.")
+@click.option(
+    "--from",
+    "logs",
+    multiple=True,
+    metavar="LOG",
+    help="Also ask the request bodies in this log. Repeats.",
+)
+@click.option("--show-text", is_flag=True, help="Show those bodies where they fail.")
 @op_option
 @only_option
 @skip_option
@@ -50,6 +60,8 @@ _SLOW_SECONDS = 10
 def check(
     implementation: Implementation,
     answers: str | None,
+    logs: tuple[str, ...],
+    show_text: bool,
     ops: tuple[str, ...],
     only: tuple[str, ...],
     skip: tuple[str, ...],
@@ -74,15 +86,24 @@ def check(
       samebytes check -- node adapter.js
     """
     inputs = [answers, known_failures, implementation.within, *implementation.files]
+    inputs += [str(file) for log in logs for file in files_of(log)]
     beside_vectors = [path for path in report_paths if path.resolve().parent == vectors.resolve()]
     groups = [path for path in beside_vectors if path.suffix == ".json" and not is_report(path)]
     with guarding_reports(report_paths, [*inputs, *groups]):
         entries = read_known_failures(known_failures) if known_failures else []
         suite = load_suite(vectors)
         warn_of_idle_skips(suite, skip)
-        selection, started = Selection(only, skip, ops, strict, entries), time.monotonic()
+        if logs and answers:
+            raise click.UsageError("--from needs a target that can be asked, not --answers.")
+        with reading(logs) as reader:
+            sample = sample_bodies(reader.calls(logs)) if logs else None
+        selection = Selection(only, skip, ops, strict, entries, sample, show_text)
+        started = time.monotonic()
         with implementation.open(answers, jobs) as opened, progress("check", 1) as done:
-            report = run_check(Judge(*opened), suite, selection, lambda _, share: done(share))
+            report = run_check(Judge(*opened), suite, selection, done)
+    if reader.complaints:
+        report["problems"].append("Part of the log could not be read.")
+        report["ok"] = False
     if implementation.is_filter and jobs == 1 and time.monotonic() - started > _SLOW_SECONDS:
         complain(f"--lines would be far quicker, or else --jobs {os.cpu_count()}")
     try:
@@ -92,4 +113,4 @@ def check(
             print_json(report)
         else:
             print(as_text(report, verbose), end="")
-    sys.exit(0 if report["ok"] else 1)
+    finish(reader, not report["ok"])

@@ -12,13 +12,14 @@ from random import Random
 from samebytes.diagnosis.diagnose import Observation, diagnose
 from samebytes.faults.entries.catalogue import FAULTS, Names, adding, model_with
 from samebytes.faults.model.perform import perform
-from samebytes.reference.operations import Input
+from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import cases_of
 from samebytes.validator.conditions import LARGEST_MODELLED
 from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.fuzz.inputs import inputs_for
+from samebytes.validator.report.summary import is_ordinary
 from samebytes.validator.trials import Key, Trial, key_of
 
 Causes = dict[Key, tuple[str, ...]]
@@ -30,6 +31,7 @@ _LONGEST_QUESTION = 1500
 _LONGEST_SHRUNK = 30_000
 _ROUNDS = 3
 _FEW = 4
+_own_suite = cache(load_suite)
 
 
 def diagnosed(trials: Iterable[Trial], suspects: Collection[str] = ()) -> Causes:
@@ -130,6 +132,15 @@ def _candidates(example: Trial) -> Iterator[Input]:
 @cache
 def _small_inputs(op: str) -> list[Input]:
     """The vectors first, since they were made to tell faults apart."""
-    stored = [case.input for case in cases_of(load_suite(), [op])]
+    stored = [case.input for case in cases_of(_own_suite(), [op])]
     generated = islice(inputs_for(op, True, Random(0)), _GENERATED)
     return [given for given in (*stored, *generated) if len(repr(given)) <= _LONGEST_QUESTION]
+
+
+def alters_ordinary_input(name: str) -> bool:
+    cases = cases_of(_own_suite(), [op for op in OPERATIONS if op != "canonicalize"])
+    return any(
+        answer_with(frozenset([name]), case.op, case.input) != case.expected
+        for case in cases
+        if is_ordinary(case.vector["id"])
+    )

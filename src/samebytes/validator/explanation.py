@@ -13,8 +13,6 @@ from samebytes.validator.refusals import refused_types, type_of
 from samebytes.validator.trials import NOT_ASKED, Judge, Key, Trial
 from samebytes.validator.witnesses import Witness, witnesses_of
 
-_OPTION_FOR = {"hash-in-base64": "--digest base64", "hash-without-prefix": "--digest hex"}
-
 
 class Explanation(NamedTuple):
     notices: list[str]
@@ -26,11 +24,14 @@ def explain(
     judge: Judge,
     trials: Sequence[Trial],
     large: Sequence[Trial],
-    accepted: Collection[Key],
+    settled: Collection[Key],
     suspects: Collection[str],
     seconds: float,
 ) -> Explanation:
-    """`trials` holds the right answers too. `large` are failures too large to diagnose."""
+    """`trials` holds the right answers too. `large` are failures too large to diagnose.
+
+    No witness is sought for the `settled` ones.
+    """
     follow_ups = FollowUps(judge, [*trials, *large], seconds)
     notices, types = refused_types(trials, follow_ups)
     evidence = [t for t in trials if not (t.reply.outcome is REFUSED and type_of(t) in types)]
@@ -40,7 +41,7 @@ def explain(
 
     def needs_witness(trial: Trial) -> bool:
         is_silent = trial.verdict == "timeout" or trial.reply == NOT_ASKED
-        return trial.failed and not (trial.key in causes or trial.key in accepted or is_silent)
+        return trial.failed and not (trial.key in causes or trial.key in settled or is_silent)
 
     failures = sorted(filter(needs_witness, trials), key=lambda trial: (trial.size, trial.op))
     # A large input tells little that is new of an operation that already fails on less.
@@ -51,9 +52,6 @@ def explain(
         failing_ops.add(trial.op)
     follow_ups.renew_budget()
     witnesses = witnesses_of(failures, follow_ups, lambda trial: reproduces(faults, trial))
-
-    if judge.target.is_raw and (spelled := [name for name in _OPTION_FOR if name in faults]):
-        notices.append(f"If it spells its digests so on purpose, use {_OPTION_FOR[spelled[0]]}.")
     return Explanation(notices, causes, witnesses)
 
 

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
+from samebytes.suite.select import Case
 from samebytes.system.problem import Problem
+from samebytes.targets.protocol import request_id
 from samebytes.targets.secrets import for_display
 from samebytes.targets.session import Request, Session
 from samebytes.targets.target import GaveUp, Reply, Target
@@ -57,6 +59,10 @@ class Trial(NamedTuple):
     @property
     def failed(self) -> bool:
         return self.verdict != PASS
+
+
+def question_of(case: Case) -> Question:
+    return Question(request_id(case.vector["id"], case.op), case.op, case.input, case.expected)
 
 
 def key_of(op: str, given: Input) -> Key:

@@ -1,5 +1,6 @@
 """From a reply to a verdict."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from samebytes.reference.canonical import canonicalize
@@ -8,7 +9,17 @@ from samebytes.targets.target import Reply
 
 PASS = "pass"
 WRONG_ANSWERS = ("wrong-output", "refused-valid", "accepted-invalid")
-FAILS_A_PROBE = ("wrong-output", "crash", "error")  # CONF-4
+_LARGEST_VECTOR = 100_000  # bytes
+
+
+def is_size_limit(result: Mapping[str, Any]) -> bool:
+    """CONF-4: a target may refuse a large input, or be too slow for it, and that is no failure."""
+    is_large = result.get("bytes", 0) > _LARGEST_VECTOR
+    return is_large and result["verdict"] in ("refused-valid", "timeout")
+
+
+def is_failure(result: Mapping[str, Any]) -> bool:
+    return result["verdict"] != PASS and not is_size_limit(result)
 
 
 def verdict_of(reply: Reply, expected: Any) -> str:

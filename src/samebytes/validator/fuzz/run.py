@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from samebytes.reference.operations import OPS_OF_KIND, Input
 from samebytes.system.problem import Problem
-from samebytes.validator.fuzz.findings import Findings
+from samebytes.validator.fuzz.disagreements import Disagreements
 from samebytes.validator.fuzz.inputs import inputs_for
 from samebytes.validator.fuzz.inputs.numbers import any_number
 from samebytes.validator.report.document import target_of
@@ -44,25 +44,25 @@ def fuzz(judge: Judge, plan: Plan, done: Callable[[float], None]) -> dict[str, A
     each = _NUMBERS_IN_AN_INPUT if plan.only_numbers else 1
     started = time.monotonic()
     deadline = started + plan.seconds
-    findings, tried = Findings(judge, deadline), 0
+    disagreements, tried = Disagreements(judge, deadline), 0
     while tried < plan.inputs and time.monotonic() < deadline and not judge.problems:
         batch = list(islice(questions, int(min(_INPUTS_AT_ONCE // each or 1, plan.inputs - tried))))
         for trial in judge.ask_all(batch):
             tried = int(min(tried + each, plan.inputs))
-            findings.consider(trial)
+            disagreements.consider(trial)
             done(max(tried / plan.inputs, (time.monotonic() - started) / plan.seconds))
             if time.monotonic() >= deadline:
                 break
     if not tried:
         raise Problem("no input was tried, so the run shows nothing; give more --seconds")
-    found = findings.report()
+    found = disagreements.report()
     return {
         "format": 1,
         **target_of(judge),
         "ops": list(ops),
         "seed": plan.seed,
         "tried": tried,
-        "excused": findings.accepted,
+        "excused": disagreements.accepted,
         "ok": not found["findings"] and not judge.problems,
         "problems": judge.problems,
         **found,

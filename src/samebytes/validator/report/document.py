@@ -1,7 +1,6 @@
 """The parts of a JSON report. Every string in one is safe to show, but for a witness's texts."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from samebytes.system.problem import Problem
 from samebytes.system.reading import label, read_json
 from samebytes.targets.secrets import for_display
 from samebytes.validator.report.excerpts import shown_input, shown_outputs
-from samebytes.validator.report.witness_notes import note_of
 from samebytes.validator.trials import Judge, Trial
 
 Report = dict[str, Any]
@@ -53,62 +51,6 @@ def result_of(vector: Mapping[str, Any], trial: Trial, secrets: Sequence[str]) -
     if trial.reply.detail:
         result["detail"] = for_display(trial.reply.detail, secrets)
     return result
-
-
-def findings_of(
-    judge: Judge,
-    trials: Sequence[Trial],
-    large: Sequence[Trial],
-    failures: Sequence[Judged],
-    suspects: Collection[str] = (),
-    seconds: float = 0,
-) -> dict[str, Any]:
-    """Give each failure's result its faults or its witness, and say what those are."""
-    notices: list[str] = []
-    witnesses = []
-    if any(not result["faults"] for _, result in failures):
-        # Imported here, so that a run with nothing to explain never builds the catalogue.
-        from samebytes.validator.explanation import explain
-
-        accepted = {trial.key for trial, result in failures if result["faults"]}
-        notices, causes, found = explain(judge, trials, large, accepted, suspects, seconds)
-        results = defaultdict(list)  # a few vectors repeat an input on purpose
-        for trial, result in failures:
-            results[trial.key].append(result)
-            result["faults"] = result["faults"] or list(causes.get(trial.key, ()))
-        for number, witness in enumerate(found):
-            led_here = [result for trial in witness.failures for result in results[trial.key]]
-            for result in led_here:
-                result.setdefault("witness", number)
-            ids = list(dict.fromkeys(result["id"] for result in led_here))
-            witnesses.append(note_of(witness, ids, judge.conditions, judge.target.secrets))
-    names = {name for _, result in failures for name in result["faults"]}
-    notes = _fault_notes(sorted(names), judge.target.language)
-    return {"notices": notices, **notes, "witnesses": witnesses}
-
-
-def _fault_notes(names: list[str], language: str | None) -> dict[str, Any]:
-    """What the catalogue says of these faults, so that a report can be read without it."""
-    if not names:
-        return {"faults": {}, "recipe": None}
-
-    from samebytes.faults.entries.catalogue import FAULTS
-    from samebytes.faults.entries.recipes import RECIPES, recipe_behind
-
-    notes = {
-        name: {
-            "cause": fault.cause,
-            "clause": fault.clause,
-            "scope": fault.scope,
-            "fixes": dict(fault.fixes),
-            "origin": fault.origin,
-        }
-        for name in names
-        for fault in [FAULTS[name]]
-    }
-    possible = [recipe.name for recipe in RECIPES if language in (None, recipe.language)]
-    recipe = recipe_behind(names)
-    return {"faults": notes, "recipe": recipe if recipe in possible else None}
 
 
 def read_report(path: str) -> Report:

@@ -4,6 +4,7 @@ Counts are of vectors. A vector fails if it fails under any operation.
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,15 +12,17 @@ from typing import NamedTuple
 from samebytes.suite.select import group_of
 from samebytes.system.printable import count
 from samebytes.validator.report.document import Report, Result
-from samebytes.validator.verdicts import FAILS_A_PROBE, PASS, WRONG_ANSWERS
+from samebytes.validator.verdicts import PASS, WRONG_ANSWERS, is_failure, is_size_limit
 
-UNEXPLAINED = "unexplained"
-WITNESSED = "witnessed"
-_TOO_LARGE = "unexamined"
+# The vectors that stand for what services meet every day.
+_ORDINARY = re.compile(
+    "llm-requests/.*|log/.*|chain/categories-and-tools|.*/(first-turn|unchanged|tools-changed)"
+)
 _WITHOUT_A_FAULT = {
-    _TOO_LARGE: "These size probes fail too. Mend the smaller failures first.",
-    WITNESSED: "No known fault gives these answers; the witnesses show what it did.",
-    UNEXPLAINED: "No known fault gives these answers, and no witness was found.",
+    "unexamined": "These size probes fail too. Mend the smaller failures first.",
+    "logged": "No known fault was found for these bodies. --show-text shows what it did to them.",
+    "witnessed": "No known fault gives these answers; the witnesses show what it did.",
+    "unexplained": "No known fault gives these answers, and no witness was found.",
     "error": "It answered with an error, or not in the protocol.",
     "crash": "It ended without answering.",
     "timeout": "It did not answer in time.",
@@ -40,6 +43,7 @@ class Cause(NamedTuple):
     sentence: str
     fixes: dict[str, str]
     failures: list[Result]
+    is_ordinary: bool
 
     @property
     def level(self) -> str:
@@ -47,7 +51,7 @@ class Cause(NamedTuple):
 
 
 def tally(results: Iterable[Result]) -> Tally:
-    """With one failure for each vector that has any: the first that is not excused, if one is."""
+    """With one failure for each vector that has any: the first that is not known, if one is."""
     listed = list(results)
     failures: dict[str, Result] = {}
     for result in sorted(listed, key=lambda result: bool(result.get("known"))):
@@ -58,8 +62,7 @@ def tally(results: Iterable[Result]) -> Tally:
 
 def by_group(report: Report) -> dict[str, list[Result]]:
     groups = defaultdict(list)
-    answered = [p for p in report.get("probes", ()) if p["verdict"] in (PASS, *FAILS_A_PROBE)]
-    for result in (*report["results"], *answered):
+    for result in _judged(report):
         groups[group_of(result["id"])].append(result)
     return dict(groups)
 
@@ -68,21 +71,31 @@ def tallies(report: Report) -> dict[str, Tally]:
     return {group: tally(results) for group, results in by_group(report).items()}
 
 
-def by_cause(report: Report, results: Iterable[Result]) -> list[Cause]:
-    """The causes of these results' failures: those of must vectors first, then the commonest."""
+def is_ordinary(vector_id: str) -> bool:
+    return bool(_ORDINARY.fullmatch(vector_id))
+
+
+def by_cause(report: Report, failures: Iterable[Result]) -> list[Cause]:
+    """Those of must vectors first, then those that ordinary requests meet, then the commonest."""
     members = defaultdict(list)
-    for result in results:
-        if result["verdict"] != PASS:
-            fallback = UNEXPLAINED if result["verdict"] in WRONG_ANSWERS else result["verdict"]
-            if fallback == UNEXPLAINED and ("witness" in result or "bytes" in result):
-                fallback = WITNESSED if "witness" in result else _TOO_LARGE
-            for name in result["faults"] or [fallback]:
-                members[name].append(result)
+    for result in failures:
+        for name in result["faults"] or [_in_place_of_a_fault(result)]:
+            members[name].append(result)
     causes = []
-    for name, failures in members.items():
+    for name, results in members.items():
         notes = report.get("faults", {}).get(name, {"cause": _WITHOUT_A_FAULT.get(name, "")})
-        causes.append(Cause(name, notes["cause"], notes.get("fixes", {}), tally(failures).failures))
-    return sorted(causes, key=lambda cause: (cause.level, -len(cause.failures)))
+        is_met = notes.get("ordinary") or any(is_ordinary(result["id"]) for result in results)
+        vectors = tally(results).failures
+        causes.append(Cause(name, notes["cause"], notes.get("fixes", {}), vectors, is_met))
+    return sorted(causes, key=lambda c: (c.level, not c.is_ordinary, -len(c.failures)))
+
+
+def _in_place_of_a_fault(result: Result) -> str:
+    if result["verdict"] not in WRONG_ANSWERS:
+        return str(result["verdict"])
+    if "witness" in result:
+        return "witnessed"
+    return {"probes": "unexamined", "log": "logged"}.get(group_of(result["id"]), "unexplained")
 
 
 def fixes_for(report: Report, cause: Cause, every: bool = False) -> list[str]:
@@ -95,13 +108,13 @@ def fixes_for(report: Report, cause: Cause, every: bool = False) -> list[str]:
     ]
 
 
-def wrong_probes(report: Report) -> list[Result]:
-    return [probe for probe in report.get("probes", ()) if probe["verdict"] in FAILS_A_PROBE]
-
-
 def failures(report: Report) -> list[Result]:
-    """Of the vectors, and of the probes that fail the run."""
-    return [*(r for r in report["results"] if r["verdict"] != PASS), *wrong_probes(report)]
+    return list(filter(is_failure, _judged(report)))
+
+
+def _judged(report: Report) -> list[Result]:
+    results = (*report["results"], *report.get("probes", ()), *report.get("logged", ()))
+    return [result for result in results if not is_size_limit(result)]
 
 
 def title(report: Report) -> str:
@@ -126,18 +139,19 @@ def closing_lines(report: Report) -> list[str]:
         place = "one line" if report["by_lines"] else "the request"
         lines.append(f"Left out: {count(report['cannot_stand'], 'vector')}, unfit for {place}.")
     lines.append(_probes_line(report["probes"]))
+    if "log" in report:
+        lines.append(_log_line(report))
     if report["refusals_by_exit_status"] and report["ok"]:
         lines.append("Refusals were judged by exit status, so a panic may have passed for one.")
     return [*lines, _claim(report, whole.failures)]
 
 
 def _probes_line(probes: list[Result]) -> str:
-    def least(verdicts: tuple[str, ...]) -> Result | None:
-        return min((p for p in probes if p["verdict"] in verdicts), key=_bytes, default=None)
-
     if not probes:
         return "Size probes: not run."
-    wrong, unanswered = least(FAILS_A_PROBE), least(("refused-valid", "timeout"))
+    probes = sorted(probes, key=lambda probe: probe["bytes"])
+    wrong = next(filter(is_failure, probes), None)
+    unanswered = next(filter(is_size_limit, probes), None)
     limit = min((probe["bytes"] for probe in (wrong, unanswered) if probe), default=math.inf)
     right = max((probe["bytes"] for probe in probes if probe["bytes"] < limit), default=0)
     parts = [f"right up to {_size(right)}"] if right else []
@@ -149,8 +163,10 @@ def _probes_line(probes: list[Result]) -> str:
     return f"Size probes: {'; '.join(parts)}."
 
 
-def _bytes(probe: Result) -> int:
-    return int(probe["bytes"])
+def _log_line(report: Report) -> str:
+    bodies, log = tally(report["logged"]), report["log"]
+    sample = f" (a sample of {log['distinct']:,})" if log["sampled"] < log["distinct"] else ""
+    return f"From the log: {bodies.passed:,} of {bodies.total:,} bodies pass{sample}."
 
 
 def _size(size: int) -> str:
@@ -167,7 +183,9 @@ def _claim(report: Report, failures: list[Result]) -> str:
         return f"No claim of conformance: it passes only with {', '.join(report['conditions'])}."
     reasons = {
         "must vectors fail": any(result["level"] == "must" for result in failures),
-        "a size probe fails": wrong_probes(report),
+        "a size probe fails": any(map(is_failure, report["probes"])),
+        "a body from the log fails": any(map(is_failure, report.get("logged", ()))),
+        "the run was cut short": any(p.startswith("Gave up") for p in report["problems"]),
         "should vectors fail, and --strict counts them": report["strict"] and bool(failures),
         f"the manifest does not verify ({suite['unverified']})": suite["unverified"],
         "some vectors were left out": report["skipped"],

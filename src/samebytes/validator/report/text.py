@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from samebytes.suite.clauses import clauses
+from samebytes.suite.select import group_of
 from samebytes.system.printable import count, width
 from samebytes.validator.report import summary
 from samebytes.validator.report.document import Report, Result
@@ -50,11 +51,13 @@ def fuzz_as_text(run: Report, noun: str) -> str:
 def _opening(report: Report, results: list[Result], verbose: bool) -> list[list[str]]:
     sections = [[f"{summary.title(report)}: {', '.join(report['ops'])}"]]
     sections += [[notice] for notice in report["notices"]]
-    # Those behind a must come first, and one whose failures are all excused is left out.
+    # In the order of causes. One whose failures are all known is left out.
     levels = {r["id"]: r["level"] for r in results if r["verdict"] != "pass"}
     witnesses = sorted(
         (note for note in report["witnesses"] if not levels.keys().isdisjoint(note["vectors"])),
-        key=lambda note: min(levels.get(name, "should") for name in note["vectors"]),
+        key=lambda note: min(
+            (levels.get(name, "should"), not summary.is_ordinary(name)) for name in note["vectors"]
+        ),
     )
     shown = witnesses if verbose else witnesses[:_WITNESSES_SHOWN]
     sections += map(witness_lines, shown)
@@ -78,7 +81,7 @@ def failure_lines(result: Result) -> list[str]:
         ("detail", result.get("detail")),
         ("cause", ", ".join(result["faults"])),
         ("tests", "; ".join(map(_cited, result.get("clauses", [])[:2]))),
-        ("made for", result.get("note")),
+        ("from" if group_of(result["id"]) == "log" else "made for", result.get("note")),
     ]
     heading = f"FAIL {result['id']} ({result['op']}, {result['level']}): {result['verdict']}"
     return [heading, *(f"  {name:<9} {value}" for name, value in rows if value)]
@@ -94,9 +97,12 @@ def _cause_lines(report: Report, causes: list[Cause], verbose: bool) -> Iterator
 def _examples(causes: list[Cause]) -> list[Result]:
     """For each leading cause, its plainest failure, unless a witness shows it better."""
     plainest = (
-        min(cause.failures, key=lambda r: (r["level"], len(r["faults"]), len(r["input"]) // 40))
+        min(
+            cause.failures,
+            key=lambda r: (r["level"], len(r["faults"]), len(r.get("input", "")) // 40),
+        )
         for cause in causes
-        if any("witness" not in result and "bytes" not in result for result in cause.failures)
+        if any("witness" not in r and group_of(r["id"]) != "probes" for r in cause.failures)
     )
     return list({result["id"]: result for result in plainest}.values())[:_EXAMPLES]
 

@@ -14,8 +14,9 @@ from samebytes.reference.operations import ALL_OPERATIONS
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
 from samebytes.validator.causes import Causes, diagnosed, faults_in, reproduces
+from samebytes.validator.findings import Findings
 from samebytes.validator.follow_ups import FollowUps
-from samebytes.validator.report.document import Judged, Result, findings_of, result_of
+from samebytes.validator.report.document import Judged, Result, result_of
 from samebytes.validator.trials import Judge, Trial
 from samebytes.validator.witnesses import shape_of
 
@@ -42,7 +43,7 @@ _CLAUSE_OF = {
 }
 
 
-class Findings:
+class Disagreements:
     def __init__(self, judge: Judge, deadline: float) -> None:
         self.accepted = 0  # wrong answers that `--accept` covers
         self._judge, self._deadline = judge, deadline
@@ -65,14 +66,17 @@ class Findings:
         secrets = self._judge.target.secrets
         wrong = sorted(self._wrong, key=lambda trial: trial.size)
         failures = [Judged(trial, result_of(_vector(trial, ()), trial, secrets)) for trial in wrong]
-        notes = findings_of(self._judge, [*wrong, *self._right], (), failures, self._faults)
+        findings = Findings()
+        findings.explain(self._judge, failures, [*wrong, *self._right], suspects=self._faults)
         distinct: dict[object, Result] = {}
         for trial, result in failures:
             vector = _vector(trial, faults := tuple(result["faults"]))
             result |= {"level": vector["level"], "clauses": vector["clauses"]}
             result |= {"note": vector["note"], "vector": vector}
             distinct.setdefault(faults or result.get("witness", _shape(trial)), result)
-        return notes | {"findings": list(distinct.values())}
+        return findings.as_members(self._judge.target.language) | {
+            "findings": list(distinct.values())
+        }
 
     def _keep_right(self, trials: Iterable[Trial]) -> None:
         """They rule faults out."""
