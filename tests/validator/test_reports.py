@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
-from support import failures, run, unruly
+from support import check, failures, run, unruly
 
 from samebytes.suite.schemas import schema_violation
 from samebytes.targets.target import Reply
@@ -26,7 +26,7 @@ def reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     targets = {"good": ["--reference"], "recipe": unruly("recipe"), "hostile": unruly("hostile")}
     for name, target in targets.items():
-        files = [f"--report={folder}/{name}.{suffix}" for suffix in ("json", "xml", "md")]
+        files = [f"--report={folder}/{name}.{suffix}" for suffix in ("json", "xml", "md", "html")]
         text = run("check", *SOME, "--verbose", *files, *target).stdout
         (folder / f"{name}.txt").write_bytes(text.encode())
     return folder
@@ -56,10 +56,11 @@ def test_junit_fails_what_the_exit_status_fails(reports):
 
 
 def test_an_adapters_text_stays_text(reports):
-    for suffix in ("txt", "xml", "md"):
+    for suffix in ("txt", "xml", "md", "html"):
         assert read(reports / f"hostile.{suffix}").replace("\n", "").isprintable()
     assert "<U+001B>[2J" in read(reports / "hostile.txt")
     assert not list(ElementTree.parse(reports / "hostile.xml").iter("script"))
+    assert "<script" not in read(reports / "hostile.html")
     markdown = read(reports / "hostile.md")
     markdown += run("matrix", "--format", "markdown", reports / "hostile.json").stdout
     prose = "\n".join(line for line in markdown.splitlines() if not line.startswith("    "))
@@ -146,3 +147,29 @@ def test_the_first_differing_byte_is_marked(right, wrong, byte, expected, got):
     assert shown["first_difference"]["byte"] == byte
     assert (shown["expected"][column:], shown["got"][column:]) == (expected, got)
     assert column < 50
+
+
+def test_written_known_failures_pass_the_next_run_and_show_as_known(tmp_path):
+    known, page = tmp_path / "known.txt", tmp_path / "report.html"
+    target = ["--only", "numbers/whole-float", "--only", "structure", *unruly("recipe")]
+    assert check("--write-known-failures", known, *target)[0] == 1
+    assert "numbers/whole-float fingerprint  # keeps-point-zero\n" in read(known)
+    assert check("--known-failures", known, "--report", page, *target)[0] == 0
+    assert "<h2>Failures</h2>" not in read(page)
+    assert "Fix in Python" in read(page).partition("<h2>Known causes</h2>")[2]
+
+
+def test_known_failures_are_not_written_over_an_input_or_from_half_a_run(tmp_path):
+    known = tmp_path / "known.txt"
+    known.write_text("# ours")
+    for arguments in (["--known-failures", known, "--reference"], unruly("crash", "-")):
+        assert run("check", "--write-known-failures", known, *arguments).returncode == 2
+    assert read(known) == "# ours"
+
+
+def test_the_matrix_tells_apart_reports_with_one_name(reports, tmp_path):
+    for name in ("a.json", "b.json"):
+        (tmp_path / name).write_bytes((reports / "good.json").read_bytes())
+    done = run("matrix", "--json", "a.json", "b.json", cwd=tmp_path)
+    names = [row["name"].partition(" (")[2] for row in json.loads(done.stdout)["rows"]]
+    assert names == ["a.json)", "b.json)"]

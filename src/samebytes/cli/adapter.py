@@ -8,7 +8,9 @@ from samebytes.validator.adapter import serve
 
 @click.command()
 def adapter() -> None:
-    """Speak the adapter protocol as the reference.
+    """Answer the requests of `check` as the reference does.
+
+    It reads a request a line, and prints an answer a line (spec/protocol.md).
 
     \b
     Example:

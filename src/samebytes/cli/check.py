@@ -20,10 +20,11 @@ from samebytes.logs.reader import files_of
 from samebytes.logs.sample import sample_bodies
 from samebytes.reports.known_failures import read_known_failures
 from samebytes.suite.load import load_suite
+from samebytes.system.writing import refuse_input_as_output, write_file
 from samebytes.validator.check import Selection
 from samebytes.validator.check import check as run_check
 from samebytes.validator.report.document import is_report
-from samebytes.validator.report.page import page_of
+from samebytes.validator.report.page import known_failures_of, page_of
 from samebytes.validator.report.text import as_text
 from samebytes.validator.trials import Judge
 
@@ -47,6 +48,13 @@ _SLOW_SECONDS = 10
 @vectors_option
 @click.option("--strict", is_flag=True, help="Should vectors count as must.")
 @click.option("--known-failures", metavar="FILE", help="Failures to accept: one `ID [OP]` a line.")
+@click.option(
+    "--write-known-failures",
+    "known_failures_output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="List this run's failures, for --known-failures.",
+)
 @report_option
 @click.option(
     "--jobs",
@@ -68,6 +76,7 @@ def check(
     vectors: Path,
     strict: bool,
     known_failures: str | None,
+    known_failures_output: Path | None,
     report_paths: tuple[Path, ...],
     jobs: int,
     verbose: bool,
@@ -90,6 +99,8 @@ def check(
     beside_vectors = [path for path in report_paths if path.resolve().parent == vectors.resolve()]
     groups = [path for path in beside_vectors if path.suffix == ".json" and not is_report(path)]
     with guarding_reports(report_paths, [*inputs, *groups]):
+        if known_failures_output:
+            refuse_input_as_output(known_failures_output, [*inputs, *vectors.glob("*.json")])
         entries = read_known_failures(known_failures) if known_failures else []
         suite = load_suite(vectors)
         warn_of_idle_skips(suite, skip)
@@ -108,6 +119,8 @@ def check(
         complain(f"--lines would be far quicker, or else --jobs {os.cpu_count()}")
     try:
         write_reports(report_paths, report, lambda: page_of(report))
+        if known_failures_output:
+            write_file(known_failures_output, known_failures_of(report).encode())
     finally:
         if as_json:
             print_json(report)

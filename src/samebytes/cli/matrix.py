@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from samebytes.cli.output import json_option
+from samebytes.system.reading import label
 from samebytes.system.writing import write_file
 from samebytes.validator.report.document import is_report, read_report
 from samebytes.validator.report.matrix import Matrix, as_html, as_markdown, as_text, matrix_of
@@ -31,7 +32,9 @@ _SUFFIXES = {".md": "markdown", ".html": "html", ".htm": "html", ".json": "json"
 )
 @json_option
 def matrix(reports: tuple[str, ...], form: str | None, output: Path | None, as_json: bool) -> None:
-    """Put several JSON reports of `check` side by side.
+    """Put several reports of `check` side by side.
+
+    A report is what `check --json` prints, or `check --report NAME.json` writes.
 
     \b
     Example:
@@ -41,7 +44,7 @@ def matrix(reports: tuple[str, ...], form: str | None, output: Path | None, as_j
         raise click.UsageError("--output would overwrite a report of `samebytes check`.")
     suggested = _SUFFIXES.get(output.suffix.lower()) if output else None
     render = _FORMATS["json" if as_json else form or suggested or "text"]
-    text = render(matrix_of([read_report(path) for path in reports]))
+    text = render(matrix_of([(label(path), read_report(path)) for path in reports]))
     if output:
         write_file(output, text.encode())
     else:

@@ -24,7 +24,9 @@ from samebytes.targets.protocol import HELLO, request_id, request_line
 def requests(
     only: tuple[str, ...], skip: tuple[str, ...], ops: tuple[str, ...], vectors: Path
 ) -> None:
-    """Print every request, for an adapter that runs elsewhere.
+    """Print the vectors, for an adapter that runs elsewhere.
+
+    An adapter is a program that answers these requests, a line each (spec/protocol.md).
 
     \b
     Example:

@@ -18,7 +18,7 @@ from samebytes.validator.findings import Findings
 from samebytes.validator.logged_bodies import GROUP, ask_bodies, explain_bodies, ops_for_bodies
 from samebytes.validator.report.document import Judged, Report, result_of, target_of
 from samebytes.validator.spelling import is_misspelt, spelling_notices
-from samebytes.validator.trials import NOT_ASKED, Judge, Question, Trial, question_of
+from samebytes.validator.trials import GAVE_UP, NOT_ASKED, Judge, Question, Trial, question_of
 from samebytes.validator.verdicts import is_failure
 
 
@@ -67,7 +67,7 @@ def check(
     findings.explain(judge, failures, trials, large, seconds=seconds / 2)
     findings.notices += spelling_notices(judge, (t for t, r in failures if not r["known"]))
     if len(vectors) < len(cases):
-        findings.notices.append("The run stopped there, since every other answer would fail too.")
+        judge.problems.append(f"{GAVE_UP}: with that spelling, every other answer would fail too")
 
     # The log comes last, so that none of its text can turn up in what is said of a vector.
     logged: list[Judged] = []

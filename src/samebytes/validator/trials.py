@@ -14,6 +14,7 @@ from samebytes.targets.target import GaveUp, Reply, Target
 from samebytes.validator.conditions import Conditions, refusal_of
 from samebytes.validator.verdicts import PASS, verdict_of
 
+GAVE_UP = "Gave up on the implementation"
 NOT_ASKED = Reply(failure="error", detail="not asked: the run had given up")
 
 Key = tuple[str, bytes | str]
@@ -102,8 +103,7 @@ class Judge:
         try:
             yield from map(self.judged, questions, self._session.ask_all(requests))
         except GaveUp as gave_up:
-            why = f"Gave up on the implementation: {gave_up}"
-            self.problems.append(for_display(why, self.target.secrets))
+            self.problems.append(for_display(f"{GAVE_UP}: {gave_up}", self.target.secrets))
 
     def ask(self, question: Question) -> Trial:
         return next(self.ask_all([question]), None) or self.judged(question, NOT_ASKED)

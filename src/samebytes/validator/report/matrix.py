@@ -1,5 +1,6 @@
 """Several reports side by side: a row for each implementation, and a column for each group."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,9 +24,14 @@ section:target { display: block; }
 """
 
 
-def matrix_of(reports: Sequence[Report]) -> Matrix:
-    rows = [_row(report) for report in reports]
-    suites = {(report["suite"]["version"], report["suite"]["digest"]) for report in reports}
+def matrix_of(reports: Sequence[tuple[str, Report]]) -> Matrix:
+    """Each report comes with the name of its file, which tells apart those with one title."""
+    rows = [_row(report) for _, report in reports]
+    titles = Counter(row["name"] for row in rows)
+    for row, (file, _) in zip(rows, reports, strict=True):
+        if titles[row["name"]] > 1:
+            row["name"] += f" ({file})"
+    suites = {(row["suite"]["version"], row["suite"]["digest"]) for row in rows}
     fullest_first = sorted(rows, key=lambda row: -len(row["groups"]))
     return {
         "format": 1,

@@ -1,8 +1,10 @@
-"""A report as a page, for Markdown, HTML and JUnit."""
+"""A report as a page, for Markdown, HTML and JUnit, and as a known-failures file."""
 
 from collections.abc import Iterator
 
+from samebytes.reports.known_failures import as_known_failures
 from samebytes.reports.page import Block, Case, Heading, Listing, Page, Table
+from samebytes.system.problem import Problem
 from samebytes.validator.report import summary
 from samebytes.validator.report.document import Report, Result
 from samebytes.validator.report.text import failure_lines
@@ -17,6 +19,18 @@ def page_of(report: Report) -> Page:
     cases = [_case(report, group, result) for group, results in groups for result in results]
     cases += [Case("run", problem, "failure", problem) for problem in report["problems"]]
     return Page("check", summary.title(report), list(_blocks(report)), cases)
+
+
+def known_failures_of(report: Report) -> str:
+    if summary.was_cut_short(report):
+        raise Problem("the run was cut short, so no known-failures file was written")
+    return as_known_failures(
+        {
+            (result["id"], result["op"]): ", ".join(result["faults"]) or result["verdict"]
+            for result in summary.failures(report)
+            if report["strict"] or result["level"] == "must"
+        }
+    )
 
 
 def _blocks(report: Report) -> Iterator[Block]:

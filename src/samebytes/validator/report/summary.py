@@ -12,6 +12,7 @@ from typing import NamedTuple
 from samebytes.suite.select import group_of
 from samebytes.system.printable import count
 from samebytes.validator.report.document import Report, Result
+from samebytes.validator.trials import GAVE_UP
 from samebytes.validator.verdicts import PASS, WRONG_ANSWERS, is_failure, is_size_limit
 
 # The vectors that stand for what services meet every day.
@@ -127,6 +128,10 @@ def counts_against(report: Report, result: Result) -> bool:
     return binding and result["verdict"] != PASS and not result.get("known")
 
 
+def was_cut_short(report: Report) -> bool:
+    return any(problem.startswith(GAVE_UP) for problem in report["problems"])
+
+
 def closing_lines(report: Report) -> list[str]:
     whole = tally(report["results"])
     kinds = ["known" if result.get("known") else result["level"] for result in whole.failures]
@@ -185,7 +190,7 @@ def _claim(report: Report, failures: list[Result]) -> str:
         "must vectors fail": any(result["level"] == "must" for result in failures),
         "a size probe fails": any(map(is_failure, report["probes"])),
         "a body from the log fails": any(map(is_failure, report.get("logged", ()))),
-        "the run was cut short": any(p.startswith("Gave up") for p in report["problems"]),
+        "the run was cut short": was_cut_short(report),
         "should vectors fail, and --strict counts them": report["strict"] and bool(failures),
         f"the manifest does not verify ({suite['unverified']})": suite["unverified"],
         "some vectors were left out": report["skipped"],
