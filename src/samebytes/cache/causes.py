@@ -22,6 +22,10 @@ CAUSES = {
         "the prompt changed before the end of what was cached",
         "Send that place unchanged in every call, and add whatever varies after it.",
     ),
+    "varying-prefix": MissCause(
+        "a short stretch that varies stands ahead of a long one that the calls share",
+        "Move what varies there after the fixed text, and after its cache marker if it needs one.",
+    ),
     "no-breakpoint": MissCause(
         "this model caches only at markers, and one of the two calls has none that counts",
         "Put a cache marker after the fixed text, and one on the last message, in every call.",
@@ -32,7 +36,7 @@ CAUSES = {
     ),
     "breakpoint-too-late": MissCause(
         "the earlier call's markers all lie past the end of what the two calls share",
-        "Put a cache marker at that place, the last that the calls share.",
+        "Move the last cache marker to that place, the last that the calls share.",
     ),
     "beyond-look-back": MissCause(
         "the earlier entry is further behind this call's markers than the provider looks",
@@ -62,18 +66,20 @@ CAUSES = {
 
 def causes_of(pair: CallPair) -> Causes:
     """Each condition of the cache that the two calls fail, for a call that read too little."""
-    if pair.verdict == "new" and not pair.shares_enough:
+    if pair.varying:
+        return {"varying-prefix": None} | _marker_cause(pair, has_no_entry=True)
+    if pair.broken and not pair.is_break and not pair.shares_enough:
         return {}  # calls that have little in common lose nothing
     call, earlier = pair.call, pair.earlier
     is_short = _is_too_short(pair)
-    has_entry = not is_short and (pair.verdict == "intact" or pair.shares_enough)
+    has_entry = not is_short and (not pair.broken or pair.shares_enough)
     others = {
         "too-short": is_short,
         "expired": has_entry and _has_expired(pair),
         "header-changed": has_entry and _differ(call.headers, earlier.headers),
         "other-host": _differ(call.host, earlier.host),
     }
-    causes: Causes = {"prefix-broke": None} if pair.verdict == "broke" else {}
+    causes: Causes = {"prefix-broke": None} if pair.is_break else {}
     causes |= _marker_cause(pair, is_short)
     return causes | {name: None for name, holds in others.items() if holds}
 
@@ -82,8 +88,8 @@ def _differ(ours: str | None, theirs: str | None) -> bool:
     return None not in (ours, theirs) and ours != theirs
 
 
-def _marker_cause(pair: CallPair, is_short: bool) -> Causes:
-    """At most one."""
+def _marker_cause(pair: CallPair, has_no_entry: bool) -> Causes:
+    """At most one. Where there is no entry for another reason, only a missing marker counts."""
     call, earlier = pair.call, pair.earlier
     api = API_BY_RULES.get(call.prompt.rules)
     if call.tokens.cached != 0 and not (api and api.caching.adds_no_markers(call.host)):
@@ -94,17 +100,35 @@ def _marker_cause(pair: CallPair, is_short: bool) -> Causes:
             return {"misplaced-marker": each.prompt.prefix[ignored[0].blocks - 1]}
     if any(not each.marks() for each in marking):
         return {"no-breakpoint": None}
-    if len(marking) < 2 or is_short or pair.has_inner_mark:
+    if len(marking) < 2 or has_no_entry or pair.has_inner_mark:
         return {}
-    # A marker on a start that is too short is ignored.
-    if not pair.entries or earlier.at_most(pair.entries[-1].blocks) < call.minimum:
-        # A built-in tool makes several rounds of one call, and each reads what the last wrote.
-        may_read = call.tokens.cached != 0 and call.has_built_in_tool
-        is_late = pair.shares_enough and earlier.last_marked > pair.shared and not may_read
-        return {"breakpoint-too-late": call.prompt.prefix[pair.shared - 1]} if is_late else {}
+    if _is_marked_too_late(pair):
+        if ignored := [m for m in earlier.marks(counting=False) if m.blocks <= pair.shared]:
+            return {"misplaced-marker": earlier.prompt.prefix[ignored[-1].blocks - 1]}
+        return {"breakpoint-too-late": call.prompt.prefix[pair.shared - 1]}
+    if not _has_entry(pair):
+        return {}
     if pair.entries[0].blocks > call.last_marked:
         return {"no-breakpoint": None}  # none that is late enough to find the entry
     return {"beyond-look-back": None} if _is_out_of_sight(pair, pair.entries[-1]) else {}
+
+
+def _has_entry(pair: CallPair) -> bool:
+    """A marker on a start that is too short is ignored."""
+    return bool(pair.entries) and pair.earlier.at_most(pair.entries[-1].blocks) >= pair.call.minimum
+
+
+def _is_marked_too_late(pair: CallPair) -> bool:
+    call, earlier = pair.call, pair.earlier
+    # A built-in tool makes several rounds of one call, and each reads what the last wrote.
+    may_read = call.tokens.cached != 0 and call.has_built_in_tool
+    if may_read or not pair.shares_enough or earlier.last_marked <= pair.shared:
+        return False
+    if not _has_entry(pair):
+        return True
+    # An entry is there, and much of what the calls share comes after it.
+    reached = earlier.about(pair.entries[-1].blocks)
+    return bool(pair.broken) and not pair.is_break and pair.is_clearly_short(reached)
 
 
 def _is_out_of_sight(pair: CallPair, entry: Mark) -> bool:
@@ -122,6 +146,8 @@ def _is_out_of_sight(pair: CallPair, entry: Mark) -> bool:
 
 def _is_too_short(pair: CallPair) -> bool:
     call, earlier = pair.call, pair.earlier
+    if call.cache.is_self_hosted:
+        return False
     if call.tokens.cached is None:
         if call.cache.minimum is None and call.host not in (None, *OWN_HOSTS):
             return False  # some of the models that other hosts serve cache a hundred tokens
@@ -139,10 +165,11 @@ def _is_too_short(pair: CallPair) -> bool:
 
 
 def _has_expired(pair: CallPair) -> bool:
-    call, earlier = pair.call, pair.earlier
-    if call.time is None or earlier.time is None or (earlier.needs_markers and not pair.entries):
-        return False
-    lifetime = earlier.lifetime(pair.entries[-1] if earlier.needs_markers else None)
-    if call.tokens.cached is None:
-        lifetime = earlier.cache.longest_lifetime or lifetime
-    return lifetime is not None and call.time - earlier.time > lifetime
+    cached, earlier = pair.call.tokens.cached, pair.earlier
+    if cached is None and earlier.cache.longest_lifetime:
+        return pair.gap > earlier.cache.longest_lifetime
+    if not earlier.needs_markers:
+        return pair.gap > earlier.lifetime()
+    # After a miss, every entry must be gone. A read in part needs only the longest to be.
+    entries = pair.entries if cached == 0 else pair.entries[-1:]
+    return bool(entries) and all(pair.gap > earlier.lifetime(mark) for mark in entries)

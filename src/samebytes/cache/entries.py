@@ -5,7 +5,7 @@ Without `usage`, they tell whether a call may have read what some third call lef
 
 import math
 
-from samebytes.cache.amounts import SentPrompt
+from samebytes.cache.sent_prompt import SentPrompt
 from samebytes.cache.stores import Recent
 
 MAX_ENTRY_BYTES = 4 * 2**20
@@ -20,15 +20,16 @@ class Entries:
     def leave(self, call: SentPrompt, keys: list[int]) -> None:
         if call.needs_markers:
             left = [
-                (m.blocks, m.position, call.lifetime(m)) for m in call.marks() if not m.is_inner
+                (m.blocks, m.position, call.cache.longest_lifetime or call.lifetime(m))
+                for m in call.marks()
+                if not m.is_inner
             ]
         else:  # any start may be read, but these two are the ones that other calls share
-            levels = [block.level for block in call.prompt.prefix]
-            ends = (len(levels) - levels.count("messages"), len(levels))
-            left = [(blocks, 0, call.cache.longest_lifetime) for blocks in ends]
+            ends = (call.end_of("model", "tools", "system"), call.blocks)
+            left = [(blocks, 0, call.cache.longest_lifetime or math.inf) for blocks in ends]
         entries = {}
         for blocks, position, lifetime in left:
-            until = call.time + lifetime if call.time and lifetime else math.inf
+            until = call.time + lifetime if call.time else math.inf
             entries[hash((keys[blocks], call.host, call.headers))] = position, until
         self._entries.update(entries)
 

@@ -6,7 +6,8 @@ Take a call with the messages [Q1, A1, Q2, A2, Q3]. The first rule that finds a 
 2. The call that it continues. Its history is [Q1, A1, Q2], all before its last reply. The call that
    holds most of those is taken, wherever they stand in it, so a changed system prompt or a dropped
    turn does not hide it. Among equals the shortest is taken, and then as in rule 3.
-3. The call with the most leading blocks in common, and the latest among equals.
+3. The call with the most leading blocks in common, and the latest among equals. But one that
+   would share much more, were a short stretch the same, comes before the latest.
 
 An index gives the latest call for each of a few keys, such as "starts with these blocks" or "ends
 with this message". Only those calls are scored, so a search costs the same in any log.
@@ -14,12 +15,16 @@ with this message". Only those calls are scored, so a search costs the same in a
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
-from samebytes.cache.amounts import SentPrompt
+from samebytes.cache.call_pair import CallPair
+from samebytes.cache.losses import Conversation
+from samebytes.cache.sent_prompt import SentPrompt
 from samebytes.cache.stores import DiskIndex, Recent
+from samebytes.cache.varying import landmarks
 from samebytes.prompts.versions import family_of
 from samebytes.providers.common.splitting import ITEM, REPLY
 from samebytes.system.printable import first_difference
@@ -39,11 +44,15 @@ class LoggedCall:
     starts: list[int]  # the key at n stands for its first n blocks
     messages: list[int]  # a key for each block of its turns
     history: int  # how many of those come before its last reply
+    conversation: Conversation
+    landmarks: list[int] = field(default_factory=list)  # only if it follows no other call
     known_start: int = 0  # how many of its leading blocks some earlier call had
     is_continued: bool = False
 
     @classmethod
-    def of(cls, number: int, sent: SentPrompt, session: str | None) -> "LoggedCall":
+    def of(
+        cls, number: int, sent: SentPrompt, session: str | None, conversation: Conversation
+    ) -> "LoggedCall":
         family, prefix = hash(family_of(sent.prompt)), sent.prompt.prefix
         starts = accumulate(prefix, lambda key, block: hash((key, block.digest)), initial=family)
         turns = [b for b in prefix if b.level == "messages" and b.tag in (ITEM, REPLY)]
@@ -54,7 +63,7 @@ class LoggedCall:
             history -= 1
         messages = [hash((family, "message", block.digest)) for block in turns]
         session_key = None if session is None else hash((family, "session", session))
-        return cls(number, sent, session_key, list(starts), messages, history)
+        return cls(number, sent, session_key, list(starts), messages, history, conversation)
 
     def own_keys(self) -> Iterator[int]:
         """What the next call of its conversation finds it by."""
@@ -65,7 +74,7 @@ class LoggedCall:
             yield self.session
 
     def all_keys(self) -> list[int]:
-        return [*self.starts, *self.messages, *self.own_keys()]
+        return [*self.starts, *self.messages, *self.landmarks, *self.own_keys()]
 
     @property
     def weight(self) -> int:
@@ -82,7 +91,7 @@ class History:
     """Recent calls are in memory. Of older ones, each conversation's last waits on disk."""
 
     def __init__(self) -> None:
-        self.texts: Recent[str, bytes] = Recent(MAX_TEXT_BYTES, len)  # of blocks, by digest
+        self._texts: Recent[str, bytes] = Recent(MAX_TEXT_BYTES, len)  # of blocks, by digest
         self._recent: deque[LoggedCall] = deque()
         self._weight = 0
         self._latest: dict[int, LoggedCall] = {}
@@ -91,23 +100,18 @@ class History:
     def earlier(self, call: LoggedCall) -> Earlier | None:
         if call.session is not None and (found := self._find([call.session])):
             return Earlier(found[0], "session")
-        history = call.messages[: call.history]
-        keys = [key for key in call.starts if key in self._latest][-1:]
-        if history:
-            keys += [*_ends(history), *map(_ending, _ends(history))]
-            # The call that sent this one's history, and no more.
-            keys.append(_ending(call.starts[call.history - len(call.messages) - 1]))
-        wanted = set(history)
-
-        def merit(other: LoggedCall) -> tuple[int, int, int, int]:
-            held = len(wanted.intersection(other.messages))
-            leading = first_difference(other.starts, call.starts)
-            return held, -len(other.messages) if held else 0, leading, other.number
-
-        best = max(self._find(keys), key=merit, default=None)
-        if best is None:
+        known = [key for key in call.starts if key in self._latest]
+        if continued := self._continued(call, known[-1:]):
+            return Earlier(continued, "history")
+        call.landmarks = landmarks(call.sent, max(len(known) - 1, 0))
+        if not known:
             return None
-        return Earlier(best, "prefix" if wanted.isdisjoint(best.messages) else "history")
+        likely = {self._latest[key] for key in (known[-1], *call.landmarks) if key in self._latest}
+        equals = [each for each in likely if _leading(each, call) == len(known) - 1]
+        return Earlier(max(equals, key=partial(self._likeness, call)), "prefix")
+
+    def text_of(self, call: SentPrompt, digest: str) -> bytes | None:
+        return call.prompt.texts.get(digest) or self._texts.get(digest)
 
     def calls_sharing(self, call: LoggedCall, blocks: int) -> int:
         """How many recent calls start with that many of a call's blocks: 0, 1, or 2 for more."""
@@ -115,11 +119,11 @@ class History:
         return 0 if latest is None else 1 + (latest.known_start >= blocks)
 
     def remember(self, call: LoggedCall, earlier: Earlier | None) -> None:
-        self.texts.update(call.sent.prompt.texts)
-        call.sent = call.sent._replace(prompt=call.sent.prompt.digests_only())
-        call.known_start = sum(key in self._latest for key in call.starts) - 1
+        self._texts.update(call.sent.prompt.texts)
+        call.sent = replace(call.sent, prompt=call.sent.prompt.digests_only())
         if earlier and earlier.by != "prefix" and _takes_over(call, earlier.call):
             earlier.call.is_continued = True
+        call.known_start = sum(key in self._latest for key in call.starts) - 1
         self._latest.update(dict.fromkeys(call.all_keys(), call))
         self._recent.append(call)
         self._weight += call.weight
@@ -128,6 +132,32 @@ class History:
 
     def close(self) -> None:
         self._older.close()
+
+    def _continued(self, call: LoggedCall, keys: list[int]) -> LoggedCall | None:
+        history = call.messages[: call.history]
+        if not history:
+            return None
+        history_ends_at = len(call.starts) - 1 - len(call.messages) + call.history
+        keys = [
+            *keys,
+            *_ends(history),
+            *map(_ending, [*_ends(history), call.starts[history_ends_at]]),
+        ]
+        wanted = set(history)
+
+        def merit(other: LoggedCall) -> tuple[int, int, int, int]:
+            held = len(wanted.intersection(other.messages))
+            return held, -len(other.messages), _leading(other, call), other.number
+
+        holders = (each for each in self._find(keys) if not wanted.isdisjoint(each.messages))
+        best = max(holders, key=merit, default=None)
+        return None if best is None or _is_sibling(best, call) else best
+
+    def _likeness(self, call: LoggedCall, other: LoggedCall) -> tuple[float, int]:
+        """Text that is shared as it stands counts twice, and what follows a stretch once."""
+        pair = CallPair(call.sent, other.sent, False, partial(self.text_of, call.sent))
+        shared = call.sent.about(pair.shared, pair.shared_bytes[0])
+        return shared + (pair.varying.tokens if pair.varying else shared), other.number
 
     def _find(self, keys: list[int]) -> list[LoggedCall]:
         recent = {self._latest[key] for key in keys if key in self._latest}
@@ -140,6 +170,17 @@ class History:
         for key in call.all_keys():
             if self._latest.get(key) is call:
                 del self._latest[key]
+
+
+def _leading(one: LoggedCall, other: LoggedCall) -> int:
+    return first_difference(one.starts, other.starts) - 1
+
+
+def _is_sibling(other: LoggedCall, call: LoggedCall) -> bool:
+    """Whether they differ only after their last reply, as two uses of one few-shot prompt do."""
+    shared = _leading(other, call)
+    rests = [each.sent.prompt.prefix[shared:] for each in (other, call)]
+    return all(rest and all(block.tag != REPLY for block in rest) for rest in rests)
 
 
 def _takes_over(call: LoggedCall, earlier: LoggedCall) -> bool:

@@ -2,35 +2,53 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 from samebytes.cache.outcomes import CacheUse
-from samebytes.providers.token_counts import Tokens
 from samebytes.system.printable import clip
 
 MAX_PLACES = 1000
+WORST = 10
 _INDEX = re.compile(r"(?<=/)\d+(?=/|$)")
+
+
+@dataclass(slots=True)
+class Conversation:
+    first_call: int
+    session: str | None
+    calls: int = 0
+    # Tokens. What is neither read nor lost is new.
+    read: int = 0
+    lost: int = 0
+    new: int = 0
 
 
 class Totals:
     def __init__(self) -> None:
         self.outcomes = Counter(dict.fromkeys(("hit", "partial", "miss"), 0))
         self.causes: Counter[str] = Counter()
-        self.contradicted = 0
+        self.hints: Counter[str] = Counter()
+        self.flags = Counter(dict.fromkeys(("contradicted", "failed", "harmless"), 0))
         self.tokens = {"calls": 0, "input": 0, "cached": 0}
+        self._looks: dict[tuple[str | None, str | None], str] = {}
+        self._worst: dict[int, Conversation] = {}
         self._places: Counter[tuple[str, str, str]] = Counter()
         self._lost_calls: Counter[tuple[str | None, str | None]] = Counter()
         self._lost_tokens: Counter[tuple[str | None, str | None]] = Counter()
 
-    def add(self, row: dict[str, Any], tokens: Tokens, use: CacheUse) -> None:
-        if tokens.cached is not None and tokens.total is not None:
+    def add(self, row: dict[str, Any], use: CacheUse, conversation: Conversation) -> None:
+        cached, total = row["cached_tokens"] or 0, row["input_tokens"]
+        if total is not None:
             self.tokens["calls"] += 1
-            self.tokens["input"] += tokens.total
-            self.tokens["cached"] += tokens.cached
+            self.tokens["input"] += total
+            self.tokens["cached"] += cached
+        self._add_to(conversation, cached, use.lost, total or 0)
         if use.outcome:
             self.outcomes[use.outcome] += 1
         self.causes.update(use.causes.keys())
-        self.contradicted += use.contradicted
+        self.hints.update(row.get("hints", ()))
+        self.flags.update([flag for flag in self.flags if row.get(flag)])
         place = None
         if row["pointer"] is not None:
             place = _general(row["level"], row["pointer"])
@@ -39,6 +57,32 @@ class Totals:
             key = _within(self._lost_calls, *_blamed(use, place))
             self._lost_calls[key] += 1
             self._lost_tokens[key] += use.lost
+            if "looks_like" in row:
+                self._looks.setdefault(key, row["looks_like"])
+
+    def _add_to(self, conversation: Conversation, read: int, lost: int, total: int) -> None:
+        conversation.calls += 1
+        conversation.read += read
+        conversation.lost += lost
+        conversation.new += max(total - read - lost, 0)
+        if conversation.lost:
+            self._worst[conversation.first_call] = conversation
+        if len(self._worst) > 10 * WORST:
+            self._worst = {each.first_call: each for each in self.worst_conversations()}
+
+    def worst_conversations(self) -> list[Conversation]:
+        return sorted(self._worst.values(), key=lambda each: -each.lost)[:WORST]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "places": self.places(),
+            "outcomes": self.outcomes,
+            "causes": self.causes,
+            **self.flags,
+            "hints": self.hints,
+            "tokens": self.tokens,
+            "losses": self.losses(),
+        }
 
     def places(self) -> list[dict[str, Any]]:
         """How often each place was `broke`, and then `new`; the most frequent first."""
@@ -52,17 +96,17 @@ class Totals:
         """The largest first. The cause is None for what nothing explains."""
         return [
             {"cause": key[0], "pointer": key[1], "calls": self._lost_calls[key], "tokens": tokens}
+            | ({"looks_like": self._looks[key]} if key in self._looks else {})
             for key, tokens in self._lost_tokens.most_common()
         ]
 
 
 def _blamed(use: CacheUse, broken_at: str | None) -> tuple[str | None, str | None]:
-    """A call's loss is counted once. No other mending helps a prompt that is too short."""
-    causes = use.causes
-    cause = "too-short" if "too-short" in causes else next(iter(causes), None)
-    if cause == "prefix-broke":
+    """A call's loss is counted once: its cause, and the place."""
+    cause = use.blamed or next(iter(use.causes), None)
+    if cause in ("prefix-broke", "varying-prefix"):
         return cause, broken_at
-    block = causes[cause] if cause else None
+    block = use.causes[cause] if cause else None
     return cause, block and _general(block.level, block.pointer)
 
 

@@ -1,31 +1,35 @@
 """`samebytes cache`"""
 
+import math
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
 from samebytes.cache.causes import CAUSES
+from samebytes.cache.hints import HINTS
 from samebytes.cache.losses import Totals
+from samebytes.cache.summary import LOOKS, failure_line, loss_lines, page_of, share_line
 from samebytes.cache.verdicts import CacheWatch
+from samebytes.cli.output import complain
+from samebytes.cli.report_options import guarding_reports, write_reports
 from samebytes.cli.rows import Row, Rows, difference_lines, finish, reading, row_options, tally_line
 from samebytes.providers import APIS
-from samebytes.system.printable import count
+from samebytes.system.printable import clip, count
 from samebytes.system.problem import Problem
 
 _SHOWN = 10
 _REASONS = {
     "held-on-server": "no break in sight, but the server holds text that the body does not show",
     "older-rules": "one of the two was recorded under older rules, which cut it differently",
+    "other-form": "one of the two has only an outline, and the other has blocks, or a body that"
+    " needs SAMEBYTES_KEY",
     "no-rules": "there are no rules for this API",
-    "no-body": "the record has neither body nor blocks",
+    "no-body": "the record has no body, blocks or outline",
     "redacted": "the body was redacted, and the record has no blocks",
     "cut": "the body was cut, and the record has no blocks",
     "bad-body": "it cannot be read",
 }
-_UNEXPLAINED_MEND = (
-    "If the log lacks times or headers, make one with `samebytes record --forward`;"
-    " otherwise ask the provider."
-)
 
 
 @click.command()
@@ -39,63 +43,82 @@ _UNEXPLAINED_MEND = (
     multiple=True,
     help=f"Exit with 1 if a call has this cause too: {', '.join(CAUSES)} or any. Repeats.",
 )
+@click.option(
+    "--min-cached",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Exit with 1 if a smaller share of the tokens was read from the cache.",
+)
+@click.option(
+    "--report",
+    "reports",
+    multiple=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the summary as Markdown (.md) or as a page (.html). Repeats.",
+)
 @row_options
 def cache(
     logs: tuple[str, ...],
     api: str | None,
     consecutive: bool,
     fail_on: tuple[str, ...],
+    min_cached: float | None,
+    reports: tuple[Path, ...],
     as_json: bool,
     jsonl: bool,
     show_text: bool,
 ) -> None:
-    """Say why calls missed the prompt cache, and where each left the prefix of earlier calls.
+    """Say why calls missed the prompt cache.
 
-    It knows Anthropic Messages, OpenAI Chat Completions and Responses, Gemini, and Bedrock
-    Converse. Exit status 1 means that a call broke the prefix of the one that it follows, or has
-    a cause named by --fail-on.
+    A provider reuses its work only as far as a prompt starts exactly like an earlier one: its
+    prefix. For each call this names the first place that differs, the cause of a miss and the
+    tokens lost. Exit status 1 means that a call broke the prefix of its own conversation, or
+    failed --fail-on or --min-cached.
 
     \b
     Examples:
       samebytes cache calls.jsonl
-      samebytes cache --fail-on no-breakpoint calls.jsonl
+      samebytes cache --fail-on any --min-cached 80 --report cache.md calls.jsonl
       samebytes cache --consecutive turn1.json turn2.json
     """
+    if min_cached is not None and math.isnan(min_cached):
+        raise click.UsageError("--min-cached takes a number from 0 to 100")
+    if any(path.suffix.lower() not in (".md", ".html") for path in reports):
+        raise click.UsageError("the name of a report ends in .md or .html")
     rows = Rows(as_json, jsonl)
-    with reading(logs) as reader:
-        watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
-        rows.print(watch.rows(reader.calls(logs)), _lines)
-    totals = watch.totals
-    summary = [
-        *_restless_start_lines(totals, watch.verdicts.total()),
-        *_loss_lines(totals),
-        tally_line(watch.verdicts, "call"),
-        *_place_lines(totals),
-    ]
-    rows.sum_up(
-        reader,
-        watch.verdicts,
-        summary,
-        places=totals.places(),
-        outcomes=totals.outcomes,
-        causes=totals.causes,
-        contradicted=totals.contradicted,
-        tokens=totals.tokens,
-        losses=totals.losses(),
-    )
-    if not watch.readable and not reader.complaints:
-        raise Problem(
-            "nothing to compare: no call has its body or its blocks;"
-            " use `samebytes record` or the Recorder"
-        )
-    has_failing_cause = any(cause in fail_on or "any" in fail_on for cause in totals.causes)
-    has_failed = watch.verdicts["broke"] > 0 or has_failing_cause
-    if not has_failed and not reader.complaints:
-        _refuse_an_empty_pass(watch, fail_on)
+    with guarding_reports(reports, logs):
+        with reading(logs) as reader:
+            watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
+            rows.print(watch.rows(reader.calls(logs)), _lines)
+        totals, tally = watch.totals, tally_line(watch.verdicts, "call")
+        rows.sum_up(reader, watch.verdicts, _summary(totals, tally), **totals.as_json())
+        is_under = min_cached is not None and _is_under(totals, min_cached)
+        has_cause = any(cause in fail_on or "any" in fail_on for cause in totals.causes)
+        has_failed = watch.verdicts["broke"] > totals.flags["harmless"] or has_cause or is_under
+        if not has_failed and not reader.complaints and (fail_on or min_cached is None):
+            _refuse_an_empty_pass(watch, fail_on)
+        subject = ", ".join(Path(log).name for log in logs)
+        write_reports(reports, None, lambda: page_of(totals, clip(subject, 80), tally))
     finish(reader, has_failed)
 
 
+def _is_under(totals: Totals, percent: float) -> bool:
+    cached, total = totals.tokens["cached"], totals.tokens["input"]
+    if not total:
+        raise Problem("--min-cached was not judged: no call's usage counts its cached tokens")
+    if is_under := cached * 100 < percent * total:
+        complain(
+            f"{math.floor(cached * 1000 / total) / 10}% was cached, which is under {percent:g}%"
+        )
+    return is_under
+
+
 def _refuse_an_empty_pass(watch: CacheWatch, fail_on: tuple[str, ...]) -> None:
+    if not watch.has_prompts:
+        raise Problem(
+            "nothing to compare: no call has its body, its blocks or an outline;"
+            " use `samebytes record`, the Recorder or a starter's hook"
+        )
     if watch.verdicts["unknown"] == watch.verdicts.total():
         raise Problem("nothing was judged: every call is unknown")
     if fail_on and not watch.checked:
@@ -122,6 +145,10 @@ def _lines(row: Row) -> Iterator[str]:
     yield line
     if row["pointer"] is not None:
         yield from difference_lines(row, "  ")
+    if "other_differences" in row:
+        yield f"  also differs at {', '.join(row['other_differences'])}"
+    if "harmless" in row:
+        yield "  this change cost nothing, so it does not fail the run"
     if "note" in row:
         yield f"  {row['note']}"
     if "reason" in row:
@@ -129,6 +156,10 @@ def _lines(row: Row) -> Iterator[str]:
     for cause in row["causes"]:
         if cause != "prefix-broke":  # which the lines above have said
             yield f"  {cause}: {CAUSES[cause].meaning}"
+    if "looks_like" in row:
+        yield f"  {LOOKS[row['looks_like']]}"
+    if "failed" in row:
+        yield "  this call failed"
     was_expected = row["verdict"] == "intact" or row["lost_tokens"]
     if "after_failure" in row:
         yield f"  call {row['against']} failed, so it left no entry to read"
@@ -141,27 +172,19 @@ def _lines(row: Row) -> Iterator[str]:
         yield f"  also changed, and not in the rules: {', '.join(row['unknown_changes'])}"
 
 
-def _loss_lines(totals: Totals) -> Iterator[str]:
-    if losses := totals.losses():
-        largest, *others = losses
-        yield f"Largest loss: {_loss(largest)}"
-        yield f"  {CAUSES[largest['cause']].fix if largest['cause'] else _UNEXPLAINED_MEND}"
-        yield from (f"Also lost: {_loss(loss)}" for loss in others[:_SHOWN])
-        if others[_SHOWN:]:
-            yield f"Also lost at {count(len(others[_SHOWN:]), 'other place')}; --json has them"
-    if total := totals.tokens["input"]:
-        cached = totals.tokens["cached"]
-        outcomes = ", ".join(
-            f"{calls:,} {name}" for name, calls in totals.outcomes.items() if calls
-        )
-        share = f"{cached / total:.0%}"
-        yield f"{cached:,} of {total:,} tokens read from the cache ({share}): {outcomes}"
-
-
-def _loss(loss: Row) -> str:
-    place = f" at {loss['pointer']}" if loss["pointer"] else ""
-    amount = f"about {count(loss['tokens'], 'token')} in {count(loss['calls'], 'call')}"
-    return f"{amount}, {loss['cause'] or 'unexplained'}{place}"
+def _summary(totals: Totals, tally: str) -> Iterator[str]:
+    losses = list(loss_lines(totals))
+    for number, (loss, fix) in enumerate(losses[:_SHOWN]):
+        yield f"{'Also lost' if number else 'Largest loss'}: {loss}"
+        if fix:
+            yield f"  {fix}"
+    if losses[_SHOWN:]:
+        yield f"Also lost at {count(len(losses[_SHOWN:]), 'other place')}; --json has them"
+    for hint, calls in totals.hints.most_common():
+        yield f"Hint, from {count(calls, 'call')}: {HINTS[hint]}"
+    yield from filter(None, [share_line(totals), failure_line(totals)])
+    yield tally
+    yield from _place_lines(totals)
 
 
 def _place_lines(totals: Totals) -> Iterator[str]:
@@ -172,16 +195,3 @@ def _place_lines(totals: Totals) -> Iterator[str]:
             yield f"  {verdict} at {place['pointer']} ({place['level']}): {calls}"
         if others := ranked[_SHOWN:]:
             yield f"  {verdict} at {count(len(others), 'other place')}; --json has them"
-
-
-def _restless_start_lines(totals: Totals, calls: int) -> Iterator[str]:
-    """With no session, a start that differs in every call is never `broke`."""
-    for place in () if totals.tokens["cached"] else totals.places():
-        is_early = place["verdict"] == "new" and place["level"] in ("tools", "system")
-        if is_early and place["calls"] >= max(2, calls / 2):
-            yield (
-                f"{place['pointer']} differs in {place['calls']:,} of {calls:,} calls, and the "
-                "log shows no read from the cache."
-            )
-            yield f"  {CAUSES['prefix-broke'].fix}"
-            yield "  To make this exit status 1, give the calls a session, or use --consecutive."

@@ -8,12 +8,11 @@ from urllib.parse import urlsplit
 
 from samebytes.prompts.digested_prompt import (
     UNSEEN,
+    Block,
     Caching,
     Mark,
     Prompt,
 )
-from samebytes.prompts.digested_prompt import Block as Block
-from samebytes.prompts.digested_prompt import restore as restore
 from samebytes.prompts.digests import digested
 from samebytes.providers import api_of, model_in_url, requested_model
 from samebytes.providers.common.api import Api
@@ -138,6 +137,3 @@ def _headers_digest(api: Api, headers: list[tuple[str, str]]) -> str | None:
         if value.strip()
     }
     return sha256(ascii(sorted(values)).encode()).hexdigest()[:16] if values else ""
-
-
-Outline = Prompt  # until drift has moved

@@ -64,6 +64,10 @@ class Prompt:
     texts: dict[str, bytes] = field(default_factory=dict)
     caching: Caching | None = None  # not in the records of samebytes 1.0
 
+    @property
+    def has_text(self) -> bool:
+        return self.source is not None and self.key_id is None
+
     def digests_only(self) -> "Prompt":
         return replace(self, source=None, texts={})
 

@@ -74,6 +74,3 @@ def _with_logged_headers(prompt: Prompt, call: Call) -> Prompt:
     if prompt.caching and isinstance(headers, str):
         prompt.caching = prompt.caching._replace(headers=headers)
     return prompt
-
-
-outline_of = prompt_of  # until drift has moved

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from samebytes.prompts.blocks import cut
+from samebytes.prompts.breaks import Break
 from samebytes.prompts.digested_prompt import UNSEEN, Block, Prompt
 from samebytes.prompts.digests import digested
 from samebytes.providers import APIS, model_in_url
@@ -56,6 +57,21 @@ def comparable(old: Prompt, new: Prompt) -> tuple[Prompt, Prompt] | None:
         if block.tag == UNSEEN or block.pointer in in_prefix:
             revised |= {block.pointer} | ({parent} & in_prefix)
     return _less(revised, old), _less(revised, new)
+
+
+def is_in_doubt(
+    broken: Break | None, whole: tuple[Prompt, Prompt], compared: tuple[Prompt, Prompt]
+) -> bool:
+    """Whether the blocks that `comparable` left out could have changed where two prompts part."""
+    left_out = {
+        block.pointer.split("/")[1]
+        for prompt, part in zip(whole, compared, strict=True)
+        if prompt is not part
+        for block in set(prompt.prefix) - set(part.prefix)
+    }
+    if broken is None:
+        return bool(left_out)
+    return any(block.pointer.split("/")[1] in left_out for block in (broken.old, broken.new))
 
 
 def _less(pointers: set[str], prompt: Prompt) -> Prompt:

@@ -3,7 +3,10 @@
 from typing import Any, NamedTuple
 
 from samebytes.providers import APIS
+from samebytes.providers.common.responses import CountNames
 from samebytes.values.pointers import resolve
+
+_SPELLINGS = [names for api in APIS.values() for names in api.responses.counts]
 
 
 class Tokens(NamedTuple):
@@ -15,25 +18,28 @@ class Tokens(NamedTuple):
 
 
 def counts_in(usage: Any) -> Tokens:
-    """The API is told by the names, since a gateway may answer in another's."""
-    found = Tokens()
-    for api in APIS.values() if isinstance(usage, dict) else ():
-        if (
-            api.responses.input_tokens[0] not in usage
-            and api.responses.cached_tokens.split("/")[1] not in usage
-        ):
-            continue
-        cached = _count(resolve(usage, api.responses.cached_tokens))
-        counts = [_count(usage.get(name)) for name in api.responses.input_tokens]
-        total = None if counts[0] is None else sum(filter(None, counts))
-        if total == 0 and not cached:  # a stand-in's
-            continue
-        if cached is not None or (api.responses.omits_zero and total is not None):
-            written = api.responses.written_tokens and resolve(usage, api.responses.written_tokens)
-            return Tokens(cached or 0, _count(written), total)
-        found = Tokens(total=found.total or total)
-    return found
+    """The spelling that says most is taken, since a gateway may answer in another API's."""
+    found = (_counts_as(names, usage) for names in _SPELLINGS)
+    return max(found, key=_how_much_it_says)
 
 
-def _count(value: object) -> int | None:
+def _how_much_it_says(tokens: Tokens) -> tuple[int, ...]:
+    cached, written, total = tokens
+    return cached is not None, total is not None, cached or 0, written is not None
+
+
+def _counts_as(names: CountNames, usage: Any) -> Tokens:
+    cached, parts = _count(usage, names.cached), [_count(usage, at) for at in names.total]
+    total = None if parts[0] is None else sum(filter(None, parts))
+    if total == 0 and not cached:  # a stand-in's
+        return Tokens()
+    if cached is None and not (names.omits_zero and total):
+        return Tokens(total=total)
+    return Tokens(cached or 0, _count(usage, names.written) if names.written else None, total)
+
+
+def _count(usage: Any, pointer: str) -> int | None:
+    value = resolve(usage, pointer)
+    if isinstance(value, str) and value.isdecimal() and len(value) < 16:  # as OTLP writes them
+        return int(value)
     return value if type(value) is int and 0 <= value < 2**53 else None

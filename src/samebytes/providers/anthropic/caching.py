@@ -22,22 +22,27 @@ _CLAUDE = ModelCache(
     lifetime=5 * MINUTE,
     tools_preamble=800,
 )
-
-
-# A version is followed by a date, or by nothing: 4 is not 4-5, and 4-20250514 is 4.
-_MINIMUMS = {
-    r"(opus|fable|mythos)-5([-.][15])?|(sonnet|haiku)-5[-.]5": 512,
-    r"opus-4([-.][018])?|sonnet-(5|4([-.][056])?)": 1024,
-    r"opus-4[-.]7|mythos-preview|3[-.]5-haiku": 2048,
-    r"opus-4[-.][56]|haiku-4[-.]5": 4096,
-}
-
-
+# A date is no part of a version: 4-20250514 is 4.0.
+_VERSION = r"-(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)"
+_MINIMUMS = (
+    ("opus", (5, 0), 512),
+    ("opus", (4, 8), 1024),
+    ("opus", (4, 7), 2048),
+    ("opus", (4, 5), 4096),
+    ("opus", (4, 0), 1024),
+    ("sonnet", (5, 5), 512),
+    ("sonnet", (4, 0), 1024),
+    ("haiku", (5, 5), 512),
+    ("haiku", (4, 5), 4096),
+    ("fable", (5, 0), 512),
+    ("mythos", (5, 0), 512),
+)
 _CACHES = (
     *(
-        _CLAUDE._replace(pattern=rf"claude-({models})(?!\d|[-.]\d\b)", minimum=minimum)
-        for models, minimum in _MINIMUMS.items()
+        _CLAUDE._replace(pattern=f"claude-{family}{_VERSION}", since=since, minimum=minimum)
+        for family, since, minimum in _MINIMUMS
     ),
+    _CLAUDE._replace(pattern="claude-(?:mythos-preview|3[-.]5-haiku)", minimum=2048),
     _CLAUDE,
 )
 
@@ -90,4 +95,5 @@ CACHING = CacheRules(
     models=_CACHES,
     markers=_markers,
     prompt_headers={"anthropic-beta"},
+    unmarkable={"/system": "A string cannot bear one: send it as a list of one text block."},
 )

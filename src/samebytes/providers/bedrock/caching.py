@@ -1,5 +1,7 @@
 """Converse's cache checkpoints. docs/reference/cache.md has the sources."""
 
+from itertools import pairwise
+
 from samebytes.providers.bedrock.prompt import is_checkpoint
 from samebytes.providers.common import turns
 from samebytes.providers.common.caching import CacheMarkers, CacheRules, Marker, seconds_in
@@ -31,4 +33,13 @@ def _markers(body: Body, _host: str | None) -> CacheMarkers:
     return CacheMarkers(markers)
 
 
-CACHING = CacheRules(markers=_markers)
+def _after_reasoning(body: Body) -> str | None:
+    for place, message in turns.objects_at("/messages", body.get("messages")):
+        blocks = turns.objects_at(f"{place}/content", message.get("content"))
+        for (pointer, block), (_, following) in pairwise(blocks):
+            if "reasoningContent" in block and is_checkpoint(following):
+                return pointer
+    return None
+
+
+CACHING = CacheRules(markers=_markers, refused_marker=_after_reasoning)

@@ -37,6 +37,7 @@ class PromptRules:
     defaults: Callable[[str], Iterable[tuple[str, Any]]] = lambda _model: ()
     # For a body and its host, the blocks that never reach the model.
     discarded: Callable[[Body, str | None], Iterable[str]] = lambda _body, _host: ()
+    text_settings: Set[str] = frozenset()  # the tags of settings that hold the user's own words
     notes: Mapping[str, str] = field(default_factory=dict)  # by tag, where a pointer says little
     # Members that bring in text which the body does not show, and the member that it continues.
     held_on_server: dict[str, str] = field(default_factory=dict)

@@ -12,15 +12,21 @@ class Framing(Protocol):
     def end(self) -> Iterable[bytes]: ...
 
 
+class CountNames(NamedTuple):
+    """One spelling of a prompt's token counts, as pointers into a `usage`."""
+
+    cached: str
+    total: tuple[str, ...]  # these add up to the whole prompt, and the first is always there
+    written: str | None = None
+    omits_zero: bool = False  # it has no count of cached tokens when there were none
+
+
 class ResponseShape(NamedTuple):
     # Each is a pointer into a whole response, or into one event of a stream.
     model: tuple[str, ...]
     id: tuple[str, ...]
     usage: tuple[str, ...]
 
-    cached_tokens: str  # a pointer into the usage
-    input_tokens: tuple[str, ...]  # members of the usage that add up to the whole prompt
-    written_tokens: str | None = None
-    omits_zero: bool = False  # its usage has no count of cached tokens when there were none
+    counts: tuple[CountNames, ...]
     # By its first byte, a stream that is neither JSON nor server-sent events.
     framings: Mapping[bytes, Callable[[], Framing]] = {}

@@ -2,10 +2,11 @@
 
 from samebytes.providers.common.caching import CacheRules, ModelCache
 
-_CACHES = (
-    ModelCache(r"gemini-2\.5", 2048, step=2048),
-    ModelCache(r"gemini-[34]", 4096, step=4096),
+_GEMINI = r"gemini-(\d{1,2})(?:\.(\d{1,2}))?(?!\d)"
+
+CACHING = CacheRules(
+    models=(
+        ModelCache(_GEMINI, since=(3, 0), minimum=4096, step=4096),
+        ModelCache(_GEMINI, since=(2, 5), minimum=2048, step=2048),
+    )
 )
-
-
-CACHING = CacheRules(models=_CACHES)

@@ -1,12 +1,10 @@
 """What a generateContent response says of itself."""
 
-from samebytes.providers.common.responses import ResponseShape
+from samebytes.providers.common.responses import CountNames, ResponseShape
 
 SHAPE = ResponseShape(
     model=("/modelVersion",),
     id=("/responseId",),
     usage=("/usageMetadata",),
-    cached_tokens="/cachedContentTokenCount",
-    input_tokens=("promptTokenCount",),
-    omits_zero=True,
+    counts=(CountNames("/cachedContentTokenCount", ("/promptTokenCount",), omits_zero=True),),
 )

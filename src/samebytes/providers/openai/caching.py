@@ -1,11 +1,14 @@
 """OpenAI's prompt cache, for both APIs. docs/reference/cache.md has the sources."""
 
-from itertools import chain
+from itertools import chain, dropwhile
 
 from samebytes.providers.common import turns
 from samebytes.providers.common.caching import (
+    EARLIER_REASONING,
     HOUR,
+    LATE_SYSTEM_TURN,
     MINUTE,
+    UNCOUNTED_STREAM,
     CacheMarkers,
     CacheRules,
     Marker,
@@ -17,16 +20,20 @@ from samebytes.values.pointers import resolve
 
 _OPENROUTER = "openrouter.ai"
 _MARKERS = ("prompt_cache_breakpoint", "cache_control")
+# Azure spells 3.5 as 35. A day is the usual retention from 4.1 on, and is typically 30 minutes.
 _GPT = ModelCache(
-    r"\b(gpt-(4o|4\.1|5)|o[134]\b)", 1024, lifetime=10 * MINUTE, longest_lifetime=24 * HOUR
+    r"\bgpt-(?!35)(\d{1,2})(?:\.(\d{1,2}))?(?!\d)",
+    minimum=1024,
+    lifetime=30 * MINUTE,
+    longest_lifetime=24 * HOUR,
 )
-
-
 _CACHES = (
-    _GPT._replace(pattern=r"\bgpt-5\.[6-9]", lifetime=30 * MINUTE),
-    _GPT._replace(pattern=r"\bgpt-5\.5", step=2048),
-    _GPT,
+    _GPT._replace(since=(5, 6), needs_markers=True, marks_last_message=True),
+    _GPT._replace(since=(5, 5), step=2048),
+    _GPT._replace(since=(4, 1)),
+    _GPT._replace(pattern=r"\b(?:gpt-4o|o[134]\b)", lifetime=10 * MINUTE),
 )
+_INSTRUCTING = ("system", "developer")
 
 
 def _markers(body: Body, host: str | None) -> CacheMarkers:
@@ -63,8 +70,24 @@ def _marked(holder: Body, marker: Marker) -> list[Marker]:
     return [marker._replace(lifetime=seconds_in(control.get("ttl"))) for control in controls]
 
 
+def _clues(body: Body) -> set[str]:
+    messages = turns.objects_in(body.get("messages") or body.get("input"))
+    later = list(dropwhile(lambda message: message.get("role") in _INSTRUCTING, messages))
+    last_asked = max((n for n, each in enumerate(later) if each.get("role") == "user"), default=0)
+    options = body.get("stream_options")  # in an outline a stub, which may ask for the usage
+    asks_for_usage = isinstance(options, str) or resolve(options, "/include_usage")
+    found = {
+        LATE_SYSTEM_TURN: any(message.get("role") in _INSTRUCTING for message in later),
+        EARLIER_REASONING: any(message.get("reasoning_content") for message in later[:last_asked]),
+        UNCOUNTED_STREAM: "messages" in body and body.get("stream") and not asks_for_usage,
+    }
+    return {clue for clue, holds in found.items() if holds}
+
+
 CACHING = CacheRules(
     models=_CACHES,
     markers=_markers,
     adds_no_markers=lambda host: host in (_OPENROUTER, "api.openai.com"),
+    unmarkable={"/instructions": "`instructions` cannot bear one: send a developer message."},
+    clues=_clues,
 )

@@ -144,5 +144,6 @@ RESPONSES_PROMPT = PromptRules(
     as_parts=_input_or_output_parts,
     opaque=_OPAQUE,
     defaults=_defaults,
+    text_settings={"instructions"},
     held_on_server={"previous_response_id": "input", "conversation": "input", "prompt": ""},
 )

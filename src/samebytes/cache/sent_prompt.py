@@ -1,12 +1,13 @@
-"""How many tokens the start of a call's prompt has."""
+"""A call as the cache saw it: its prompt, its markers, and the tokens of any start of it."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Set
+from dataclasses import dataclass
 
-from samebytes.prompts.digested_prompt import Mark, Prompt
+from samebytes.prompts.digested_prompt import Block, Mark, Prompt
 from samebytes.providers.common.caching import ModelCache
-from samebytes.providers.common.splitting import ITEM
-from samebytes.providers.model_caches import LOWEST_MINIMUM, cache_of
+from samebytes.providers.common.splitting import ITEM, REPLY
+from samebytes.providers.model_caches import LOWEST_MINIMUM
 from samebytes.providers.token_counts import Tokens
 
 _USUAL_BYTES_A_TOKEN = 4
@@ -15,19 +16,16 @@ _UNEVENNESS = 1.5  # how much denser in tokens one part of a prompt may be than 
 _PREAMBLE = 50  # tokens that a provider adds to any prompt
 
 
-class SentPrompt(NamedTuple):
-    """A call, as far as causes look at it."""
-
+@dataclass(slots=True)
+class SentPrompt:
     prompt: Prompt
     host: str | None
     time: float | None
     tokens: Tokens
-    model: str | None
-    failed: bool = False
-
-    @property
-    def cache(self) -> ModelCache:
-        return cache_of(self.host, self.model)
+    cache: ModelCache
+    failed: bool
+    clues: Set[str] = frozenset()
+    refused_marker: Block | None = None  # a marked block for which the provider refuses the call
 
     @property
     def minimum(self) -> int:
@@ -69,19 +67,40 @@ class SentPrompt(NamedTuple):
         return (self.tokens.cached or 0) + (self.tokens.written or 0)
 
     def marks(self, counting: bool = True) -> list[Mark]:
-        marks = self.prompt.caching.marks if self.prompt.caching else []
-        return [mark for mark in marks if bool(mark.counts) == counting]
-
-    def lifetime(self, mark: Mark | None = None) -> int | None:
-        """Of the entry that it left, or of the one at a mark."""
-        caching, cache = self.prompt.caching, self.cache
+        """With the one that the provider sets, where it does."""
+        caching = self.prompt.caching
         if caching is None:
-            return None
-        return (mark and mark.lifetime) or caching.lifetime or cache.lifetime
+            return []
+        marks = [mark for mark in caching.marks if bool(mark.counts) == counting]
+        if counting and self.cache.marks_last_message and not caching.needs_markers:
+            end = self.blocks
+            while end and self.prompt.prefix[end - 1].tag == REPLY:
+                end -= 1
+            if not any(mark.blocks >= end and not mark.is_inner for mark in marks):
+                marks.append(Mark(end, 0, None, True, False))
+        return marks
+
+    def lifetime(self, mark: Mark | None = None) -> float:
+        """Of the entry that it left, or of the one at a mark. Infinite if it is not known."""
+        caching = self.prompt.caching
+        if caching is None:
+            return math.inf
+        return (mark and mark.lifetime) or caching.lifetime or self.cache.lifetime or math.inf
+
+    def end_of(self, *levels: str) -> int:
+        """The blocks up to the last of these levels."""
+        ends = (end for end, block in enumerate(self.prompt.prefix, 1) if block.level in levels)
+        return max(ends, default=0)
+
+    def as_prose(self, blocks: int, more_bytes: int = 0) -> float:
+        """The tokens in the first blocks, were they plain English, which has the fewest."""
+        first = self.sizes[:blocks]
+        known = (sum(filter(None, first)) + more_bytes) / _USUAL_BYTES_A_TOKEN
+        return math.inf if None in first else known
 
     def about(self, blocks: int, more_bytes: int = 0) -> float:
         """The tokens in the first blocks: their share of the provider's count, if it is known."""
-        sizes, total = self._sizes(), self.tokens.total
+        sizes, total = self.sizes, self.tokens.total
         all_bytes, unsized = sum(filter(None, sizes)), sizes.count(None)
         per_byte, per_unsized = 1 / _USUAL_BYTES_A_TOKEN, 0.0
         if total is not None:
@@ -94,7 +113,7 @@ class SentPrompt(NamedTuple):
         return (sum(filter(None, first)) + more_bytes) * per_byte + first.count(None) * per_unsized
 
     def at_most(self, blocks: int, more_bytes: int = 0) -> float:
-        first, total = self._sizes()[:blocks], self.tokens.total
+        first, total = self.sizes[:blocks], self.tokens.total
         if None in first:
             return math.inf if total is None else total
         # The provider explains tools and output schemas to the model in words of its own.
@@ -105,7 +124,8 @@ class SentPrompt(NamedTuple):
             return by_bytes + added
         return min(total, self.about(blocks, more_bytes) * _UNEVENNESS + added)
 
-    def _sizes(self) -> list[int | None]:
+    @property
+    def sizes(self) -> list[int | None]:
         if self.prompt.caching:
             return self.prompt.caching.sizes
         return [0 if block.level == "model" else None for block in self.prompt.prefix]
