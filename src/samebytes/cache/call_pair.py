@@ -110,7 +110,9 @@ class CallPair:
 
     @cached_property
     def shared_tokens(self) -> float:
-        return self.earlier.about(self.shared, self.readable_bytes[0])
+        # Only this call still has its text, which gives the better estimate of a part.
+        is_part = self.broken and self.call.prompt.has_text and self.call.tokens.total
+        return (self.call if is_part else self.earlier).about(self.shared, self.readable_bytes[0])
 
     @property
     def shares_enough(self) -> bool:

@@ -1,6 +1,7 @@
 """A call as the cache saw it: its prompt, its markers, and the tokens of any start of it."""
 
 import math
+import string
 from collections.abc import Set
 from dataclasses import dataclass
 
@@ -11,9 +12,13 @@ from samebytes.providers.model_caches import LOWEST_MINIMUM
 from samebytes.providers.token_counts import Tokens
 
 _USUAL_BYTES_A_TOKEN = 4
+_MOST_BYTES_A_TOKEN = 5  # as in plain English
 _FEWEST_BYTES_A_TOKEN = 1.25  # as in random digits or base64
 _UNEVENNESS = 1.5  # how much denser in tokens one part of a prompt may be than the whole
 _PREAMBLE = 50  # tokens that a provider adds to any prompt
+# Tokens for each byte, roughly, in the usual tokenizers. Other bytes are punctuation, or not ASCII.
+_LETTERS, _DIGITS = f"{string.ascii_letters} ".encode(), string.digits.encode()
+_PER_LETTER, _PER_OTHER = 0.18, 0.6
 
 
 @dataclass(slots=True)
@@ -95,7 +100,7 @@ class SentPrompt:
     def as_prose(self, blocks: int, more_bytes: int = 0) -> float:
         """The tokens in the first blocks, were they plain English, which has the fewest."""
         first = self.sizes[:blocks]
-        known = (sum(filter(None, first)) + more_bytes) / _USUAL_BYTES_A_TOKEN
+        known = (sum(filter(None, first)) + more_bytes) / _MOST_BYTES_A_TOKEN
         return math.inf if None in first else known
 
     def about(self, blocks: int, more_bytes: int = 0) -> float:
@@ -106,11 +111,21 @@ class SentPrompt:
         if total is not None:
             if blocks >= len(sizes):
                 return total
+            if self.prompt.has_text and all_bytes and not unsized:
+                return total * self._share_of_text(blocks, more_bytes)
             share = total / (all_bytes or 1)
             per_byte = min(per_byte, share) if unsized else share
             per_unsized = (total - per_byte * all_bytes) / (unsized or 1)
         first = sizes[:blocks]
         return (sum(filter(None, first)) + more_bytes) * per_byte + first.count(None) * per_unsized
+
+    def _share_of_text(self, blocks: int, more_bytes: int) -> float:
+        """Figures have several times the tokens of prose, so a share of the bytes would mislead."""
+        sized = zip(self.prompt.prefix, self.sizes, strict=True)
+        texts = [self.prompt.texts[block.digest] if size else b"" for block, size in sized]
+        text, end = b"".join(texts), sum(map(len, texts[:blocks])) + more_bytes
+        per_digit = self.cache.tokens_a_digit
+        return _rough_tokens(text[:end], per_digit) / _rough_tokens(text, per_digit)
 
     def at_most(self, blocks: int, more_bytes: int = 0) -> float:
         first, total = self.sizes[:blocks], self.tokens.total
@@ -129,3 +144,10 @@ class SentPrompt:
         if self.prompt.caching:
             return self.prompt.caching.sizes
         return [0 if block.level == "model" else None for block in self.prompt.prefix]
+
+
+def _rough_tokens(text: bytes, per_digit: float) -> float:
+    no_letters = text.translate(None, _LETTERS)
+    others = len(no_letters.translate(None, _DIGITS))
+    letters, digits = len(text) - len(no_letters), len(no_letters) - others
+    return letters * _PER_LETTER + digits * per_digit + others * _PER_OTHER

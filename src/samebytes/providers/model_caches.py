@@ -16,7 +16,7 @@ _SERVICES = (
 _CACHES = [cache for api in APIS.values() for cache in api.caching.models]
 _UNKNOWN = ModelCache("")
 # Such servers have no minimum. This one only keeps a few shared words from counting as a loss.
-_SELF_HOSTED = ModelCache("", minimum=64, step=32, is_self_hosted=True)
+_SELF_HOSTED = ModelCache("", minimum=64, step=32, tokens_a_digit=1, is_self_hosted=True)
 LOWEST_MINIMUM = min(cache.minimum for cache in _CACHES if cache.minimum)
 # By pointer, what to do where a marker belongs and cannot stand.
 MARKER_ADVICE = {at: text for api in APIS.values() for at, text in api.caching.unmarkable.items()}

@@ -26,6 +26,7 @@ class ModelCache(NamedTuple):
     longest_lifetime: int | None = None  # where an entry may outlive the usual time
     step: int = 128  # tokens by which a full read may fall short of the prompt
     tools_preamble: int = 100  # the most tokens that the provider adds to a prompt with tools
+    tokens_a_digit: float = 0.5  # some tokenizers take up to three digits at once, and some one
     is_self_hosted: bool = False  # a chat template decides what the model sees, and in what order
 
 
