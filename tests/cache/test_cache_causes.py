@@ -209,7 +209,7 @@ def test_calls_that_follow_none_are_told_where_a_marker_belongs():
     done = cache([converse(f"order {number}") for number in range(3)])
     assert done.status == 0
     assert done.out.split("\n\n")[1].splitlines()[:4] == [
-        "Largest loss: about 7,994 tokens in 2 calls, breakpoint-too-late at /system/0",
+        "Largest loss: about 7,982 tokens in 2 calls, breakpoint-too-late at /system/0",
         f"  {CAUSES['breakpoint-too-late'].fix}",
         "0 of 12,015 tokens read from the cache (0%): 3 miss",
         "3 calls: 1 first, 2 new",
@@ -258,15 +258,19 @@ def test_an_unknown_model_is_too_short_only_under_every_minimum(total, causes):
 @pytest.mark.parametrize(
     ("models", "minimum"),
     [
-        ("claude-opus-5 claude-fable-5-1 us.anthropic.claude-haiku-5-5-v1:0", 512),
+        ("claude-opus-5 claude-fable-5-1 claude-mythos-5-2 claude-opus-5-6 claude-sonnet-6", 512),
+        ("claude-sonnet-5-6 us.anthropic.claude-haiku-5-5-v1:0", 512),
         (
             "claude-opus-4-20250514 claude-opus-4-1 anthropic/claude-sonnet-4.5 claude-sonnet-5",
             1024,
         ),
         ("claude-opus-4-7 claude-3-5-haiku-20241022 gemini-2.5-flash", 2048),
-        ("claude-opus-4-5@20251101 claude-haiku-4-5-20251001 gemini-3-pro-preview", 4096),
-        ("gpt-4o-mini openai/gpt-5.6 o3", 1024),
-        ("claude-opus-4-9 claude-sonnet-6 gpt-oss-20b gpt-3.5-turbo gemini-2.0-flash", None),
+        ("claude-opus-4-5@20251101 claude-haiku-4-5-20251001 gemini-3-pro-preview gemini-5", 4096),
+        ("gpt-4o-mini openai/gpt-5.6 o3 gpt-5-2025-08-07 gpt-6-luna claude-opus-4-9", 1024),
+        (
+            "claude-3-opus-20240229 gpt-35-turbo gpt-4 gpt-oss-20b gpt-3.5-turbo gemini-2.0-flash",
+            None,
+        ),
     ],
 )
 def test_the_minimums(models, minimum):

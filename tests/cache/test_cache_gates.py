@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from cache.test_cache_causes import HI, HI_MARKED, YES, cache, gpt, sonnet
-from samples import assistant, chat, user
+from samples import assistant, chat, command, record, user
 
 START = datetime(2026, 5, 1, 9, tzinfo=UTC)
 
@@ -112,3 +112,24 @@ def test_a_name_inside_a_tool_s_input_is_shown_only_on_request():
     for form in ([], ["--json"], ["--jsonl"]):
         assert "ann@" not in cache(log, *form).out
         assert "ann@" in cache(log, *form, "--show-text").out
+
+
+@pytest.mark.parametrize(("percent", "status"), [(0, 0), (50, 0), (50.1, 1), (101, 2), ("nan", 2)])
+def test_min_cached(percent, status):
+    log = [gpt(HI), gpt(HI, read=4000)]
+    assert cache(log, "--min-cached", percent).status == status
+    counts_alone = [record(chat(), usage=call["usage"]) | {"body": None} for call in log]
+    assert cache(counts_alone, "--min-cached", percent).status == status
+
+
+def test_min_cached_needs_counts():
+    done = cache([gpt(HI) | {"usage": None}] * 2, "--min-cached", 0)
+    assert done.status == 2
+    assert "no call's usage counts" in done.err
+
+
+def test_a_report_never_replaces_the_log(tmp_path):
+    log = tmp_path / "calls.md"
+    log.write_text(text := json.dumps(chat()))
+    assert command("cache", log, "--report", log).status == 2
+    assert log.read_text() == text
