@@ -35,7 +35,7 @@ _NAME = re.compile(r"(?:^|[{(]|[,;] )([A-Za-z$]+(?: [a-z]+)?)(?:: |=)")
 def described_keywords(schema: dict[str, Any]) -> dict[str, Any]:
     last_line = str(schema.get("description", "")).rpartition("\n")[2]
     _, *names_and_texts = _NAME.split(re.sub(r"[}).]$", "", last_line))
-    found = {}
+    found: dict[str, Any] = {}
     for name, text in zip(names_and_texts[::2], names_and_texts[1::2], strict=True):
         keyword = _KEYWORDS.get(name.replace(" ", "").lower())
         value: Any = text
