@@ -23,14 +23,16 @@ FITS = {"n": 7}
 streamed_or_not = pytest.mark.parametrize("stream", [False, True], ids=["whole", "streamed"])
 
 
-def respond(url, body):
+def respond(url, body, held=None):
     choosing = StandIn(["get_*"])
-    return stand_in(url, body, lambda conversation: choosing.reply(conversation, None))
+    return stand_in(url, body, lambda conversation: choosing.reply(conversation, None), held)
 
 
 def client_of(kind, **options):
+    held = {}
+
     def answer(request):
-        response = respond(str(request.url), json.loads(request.content))
+        response = respond(str(request.url), json.loads(request.content), held)
         headers = {"content-type": response.content_type}
         return httpx2.Response(200, headers=headers, content=iter(response.chunks))
 
@@ -171,6 +173,17 @@ def test_an_agent_on_messages(stream):
             result = {"type": "tool_result", "tool_use_id": block.id, "content": "done"}
             messages += [{"role": "assistant", "content": [block]}, user([result])]
     assert (calls, json.loads(block.text)) == (CALLS, FITS)
+
+
+def test_anthropic_s_tool_runner_which_sends_its_tools_only_once():
+    called = []
+
+    def tool(name):
+        return anthropic.beta_tool(lambda: called.append(name) or "done", name=name)
+
+    messages = client_of(anthropic.Anthropic, api_key="dummy").beta.messages
+    runner = messages.tool_runner(**ASK, max_tokens=9, tools=[*map(tool, NAMES)], max_iterations=9)
+    assert (runner.until_done().content[0].text, called) == ("ok", ["get_a", "get_b"])
 
 
 @streamed_or_not

@@ -11,11 +11,15 @@ _UNNAMED_MODEL = "stand-in"
 
 
 def stand_in(
-    url: str, body: Any, choose: Callable[[Conversation], Reply] = lambda _: Reply(PLAIN_TEXT)
+    url: str,
+    body: Any,
+    choose: Callable[[Conversation], Reply] = lambda _: Reply(PLAIN_TEXT),
+    held: dict[str, Any] | None = None,
 ) -> Response | None:
     """None if the path is of no API that we know."""
     model = requested_model(body, url) or _UNNAMED_MODEL
-    request = Request(url.partition("?")[2], body if isinstance(body, dict) else {}, model, choose)
+    members = body if isinstance(body, dict) else {}
+    request = Request(url.partition("?")[2], members, model, choose, {} if held is None else held)
     for api in APIS.values():
         for ending, respond in api.replies.items():
             if re.search(f"(?:{ending})$", path_of(url)):

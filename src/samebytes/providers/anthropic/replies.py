@@ -35,13 +35,21 @@ def _conversation(body: Body) -> Conversation:
 
 
 def message(request: Request) -> Body:
-    conversation = _conversation(request.body)
+    # A request that continues a thread names our last reply, and leaves out history and tools.
+    earlier = str(resolve(request.body, "/thread/previous_message_id"))
+    earlier_id, _, tools_id = earlier.partition("-")
+    body = {"tools": request.held.get(tools_id), **request.body}
+    conversation = _conversation(body).after(earlier_id)
     reply = request.choose(conversation)
-    reply_id = conversation.id_for(reply)
+    message_id = reply_id = conversation.id_for(reply)
+    if body.get("thread"):
+        tools_id = digest(by_name(objects_in(body["tools"]), "input_schema", None))
+        request.held[tools_id] = body["tools"]
+        message_id = f"{conversation.chained_id_for(reply)}-{tools_id}"
     call = {"id": f"toolu_{reply_id}", "name": reply.tool, "input": reply.arguments}
     block = {"type": "tool_use", **call} if reply.tool else {"type": "text", "text": reply.text}
     return {
-        "id": f"msg_{reply_id}",
+        "id": f"msg_{message_id}",
         "type": "message",
         "role": "assistant",
         "model": request.model,

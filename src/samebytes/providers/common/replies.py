@@ -1,12 +1,14 @@
 """What a stand-in reply is made from, in terms that all the APIs share."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterable
 from hashlib import sha256
 from typing import Any, NamedTuple
 
 PLAIN_TEXT = "ok"
 ANY_OBJECT = {"type": "object"}
+_CHAINED_ID = re.compile(r"[a-z]+_(\d{1,6})((?:_[0-9a-f]{8})*)")
 
 
 class Reply(NamedTuple):
@@ -33,12 +35,26 @@ class Conversation(NamedTuple):
         """It owes nothing to the prompt, because a program sends it back in its next request."""
         return f"{self.turn}_{digest(reply.tool)}"
 
+    def chained_id_for(self, reply: Reply) -> str:
+        """For an API whose next request may name this reply in place of the history."""
+        called = self.called | ({digest(reply.tool)} if reply.tool else set())
+        return "_".join([str(self.turn), *sorted(called)])
+
+    def after(self, earlier_id: object) -> "Conversation":
+        """With the history that one of our chained ids holds."""
+        ours = _CHAINED_ID.fullmatch(str(earlier_id))
+        if not ours:
+            return self
+        called = self.called.union(ours[2].split("_")[1:])
+        return self._replace(turn=max(self.turn, int(ours[1]) + 1), called=called)
+
 
 class Request(NamedTuple):
     query: str
     body: dict[str, Any]
     model: str
     choose: Callable[[Conversation], Reply]
+    held: dict[str, Any]  # for the whole run: what a provider would keep between requests
 
 
 class Response(NamedTuple):
@@ -51,8 +67,8 @@ class Response(NamedTuple):
 Replier = Callable[[Request], Response]
 
 
-def digest(tool: object) -> str:
-    return sha256(json_bytes(tool)).hexdigest()[:8]
+def digest(value: object) -> str:
+    return sha256(json_bytes(value)).hexdigest()[:8]
 
 
 def by_name(

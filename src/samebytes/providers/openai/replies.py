@@ -1,7 +1,6 @@
 """Stand-ins for the replies of Chat Completions and Responses."""
 
 import json
-import re
 from typing import Any
 
 from samebytes.providers.common.replies import (
@@ -19,9 +18,6 @@ from samebytes.providers.common.splitting import Body
 from samebytes.providers.common.turns import objects_in
 from samebytes.values.pointers import resolve
 
-# A request to Responses may name earlier replies and not repeat them. So each of our ids there
-# holds its turn, and the digest of every tool that has been called by then.
-_OUR_ID = re.compile(r"[a-z]+_(\d{1,6})((?:_[0-9a-f]{8})*)")
 _RESPONSE_USAGE = {
     "input_tokens": 0,
     "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
@@ -97,19 +93,16 @@ def _responses_conversation(body: Body) -> Conversation:
     calls = [item for item in items if item.get("type") == "function_call"]
     turn = len(calls) + sum(item.get("role") == "assistant" for item in items)
     called = {digest(call.get("name")) for call in calls}
-    ids = [item.get("call_id") or item.get("id") for item in items]
-    for earlier in (body.get("previous_response_id"), *ids):
-        if ours := _OUR_ID.fullmatch(str(earlier)):
-            turn = max(turn, int(ours[1]) + 1)
-            called.update(ours[2].split("_")[1:])
-    return _conversation(body, resolve(body, "/text/format"), turn, called)
+    conversation = _conversation(body, resolve(body, "/text/format"), turn, called)
+    for item in items:
+        conversation = conversation.after(item.get("call_id") or item.get("id"))
+    return conversation.after(body.get("previous_response_id"))
 
 
 def _response(request: Request) -> Response:
     conversation = _responses_conversation(request.body)
     reply = request.choose(conversation)
-    called = conversation.called | ({digest(reply.tool)} if reply.tool else set())
-    reply_id = "_".join([str(conversation.turn), *sorted(called)])
+    reply_id = conversation.chained_id_for(reply)
 
     item: Body
     if reply.tool:

@@ -148,7 +148,7 @@ async def _answer_with(
         raise Declined(400, f"a call's body is not JSON that can be read ({refused})")
     try:
         choose = partial(stand_in.reply, case=exchange.labels.get("case"))
-        response = response_to(str(url), value, choose)
+        response = response_to(str(url), value, choose, stand_in.held)
     except NoReply as reason:
         raise Declined(400, str(reason)) from None
     if response is None:

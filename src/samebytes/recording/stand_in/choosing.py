@@ -22,10 +22,12 @@ class NoReply(Exception):
 
 
 class StandIn:
-    """`globs` are those of `--tools`. What it keeps is only for the end of the run."""
+    """`globs` are those of `--tools`."""
 
     def __init__(self, globs: Sequence[str] = (), script: Script | None = None) -> None:
         self._globs, self._script = globs, script or {}
+        self.held: dict[str, Any] = {}  # see `Request`
+        # These are only for what is said when the run ends.
         self._was_called: dict[str, bool] = {}
         self._was_used: dict[str, bool] = {}  # by place, each line whose turn came
         self._unanswered = 0
