@@ -62,7 +62,7 @@ def test_a_program_that_dies_of_invalid_input_is_started_again_and_has_not_refus
     only = ["--only", "parsing/latin-1-byte", "--only", "refusals/lone-high-surrogate"]
     status, report = check(*only, "--only", "structure", *by_lines(code))
     assert (status, [f["verdict"] for f in failures(report)]) == (1, ["crash", "crash"])
-    assert "to refuse, print an empty line" in failures(report)[0]["detail"]
+    assert report["notices"][0].endswith("Catch the error, and print an empty line.")
 
 
 def replies(code, texts):

@@ -50,8 +50,9 @@ def check(
     if chosen and not cases:
         raise Problem("none of the selected vectors can stand inside that request or on a line")
 
-    # A process for each vector takes minutes, which one wrong spelling would waste.
-    may_stop = target.kind == "filter" and not (known or conditions.accept or conditions.digest)
+    # One wrong spelling would cost minutes, or bury the notice under hundreds of failures.
+    is_plain = not (known or conditions.accept or conditions.digest)
+    may_stop = is_plain and target.kind in ("filter", "lines")
     started = time.monotonic()
     vectors = _ask_vectors(judge, cases, may_stop, done)
     seconds = time.monotonic() - started

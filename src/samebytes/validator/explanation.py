@@ -41,7 +41,12 @@ def explain(
 
     def needs_witness(trial: Trial) -> bool:
         is_silent = trial.verdict == "timeout" or trial.reply == NOT_ASKED
-        return trial.failed and not (trial.key in causes or trial.key in settled or is_silent)
+        is_told = trial.key in causes or trial.key in settled or _crashed_for_a_refusal(trial)
+        return trial.failed and not (is_told or is_silent)
+
+    if any(map(_crashed_for_a_refusal, trials)):
+        how = "print an empty line" if judge.conditions.by_lines else "refuse it"
+        notices.append(f"It crashes on some invalid input. Catch the error, and {how}.")
 
     failures = sorted(filter(needs_witness, trials), key=lambda trial: (trial.size, trial.op))
     # A large input tells little that is new of an operation that already fails on less.
@@ -53,6 +58,10 @@ def explain(
     follow_ups.renew_budget()
     witnesses = witnesses_of(failures, follow_ups, lambda trial: reproduces(faults, trial))
     return Explanation(notices, causes, witnesses)
+
+
+def _crashed_for_a_refusal(trial: Trial) -> bool:
+    return trial.verdict == "crash" and trial.expected is REFUSED
 
 
 def causes_among(faults: Names, trials: Sequence[Trial]) -> Causes:
