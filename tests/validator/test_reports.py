@@ -1,9 +1,11 @@
 import json
+import subprocess
+import sys
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
-from support import check, failures, run, unruly
+from support import blocks, check, failures, need, run, unruly
 
 from samebytes.suite.schemas import schema_violation
 from samebytes.targets.target import Reply
@@ -173,3 +175,32 @@ def test_the_matrix_tells_apart_reports_with_one_name(reports, tmp_path):
     done = run("matrix", "--json", "a.json", "b.json", cwd=tmp_path)
     names = [row["name"].partition(" (")[2] for row in json.loads(done.stdout)["rows"]]
     assert names == ["a.json)", "b.json)"]
+
+
+def test_the_manuals_recipes_read_a_written_file(tmp_path):
+    """Each runs one vector, on a hash function that is wrong."""
+    run("vendor", tmp_path / "testdata" / "samebytes")
+    known = tmp_path / "known-failures.txt"
+    check("--only", "numbers/whole-float", "--write-known-failures", known, *unruly("recipe"))
+    [recipe] = blocks("docs/reference/reports.md", "python")
+    (tmp_path / "test_it.py").write_text(f"{recipe}\nfingerprint_json = lambda text: 'wrong'\n")
+    pytest_run = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "test_it.py::test_fingerprint[numbers/whole-float]",
+    ]
+    (tmp_path / "it.mjs").write_text(blocks("docs/reference/reports.md", "js")[0])
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    (tmp_path / "llm-fingerprint.js").write_text("export const fingerprint = () => 'wrong';")
+    node_run = [need("node"), "--test-name-pattern=^numbers/whole-float$", "it.mjs"]
+
+    def statuses():
+        runs = (
+            subprocess.run(c, cwd=tmp_path, capture_output=True) for c in (pytest_run, node_run)
+        )
+        return [done.returncode for done in runs]
+
+    assert statuses() == [0, 0]
+    known.unlink()
+    assert statuses() == [1, 1]
