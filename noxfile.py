@@ -24,7 +24,9 @@ LEANING_ON_DEPENDENCIES = (
     "recording/test_gateway.py",
     "logs/test_log_forms.py",
     "providers/test_providers.py",
+    "recording/test_private_names.py",
     "recording/test_recorder.py",
+    "recording/test_schema_values.py",
     "validator/test_http.py::test_one_bad_response_costs_one_vector",
     "validator/test_reports.py",
 )
@@ -148,3 +150,11 @@ def real_cache(session: nox.Session) -> None:
     need(session, "llama-server")
     session.install("gguf==0.19.0", "huggingface-hub==2.8.0", ".")
     session.run("python", "tests/tools/real_cache/measure.py")
+
+
+@nox.session(default=False)
+def agents(session: nox.Session) -> None:
+    """Typed agents on other people's frameworks and SDKs, through the pull-request gate."""
+    need(session, "npm", "go")
+    session.install(*group("agents"), "-e", ".")
+    session.run(*PYTEST, "tests/agents/gate.py", *session.posargs)

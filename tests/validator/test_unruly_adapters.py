@@ -47,7 +47,7 @@ def test_one_bad_vector_costs_one_vector(how, verdict, detail):
 
 
 @pytest.mark.parametrize("how", [("flood", ONE), ("windows",), ("slow", "hello")])
-def test_harmless_habits_pass(how):
+def test_harmless_quirks_pass(how):
     assert check(*FEW, "--timeout", 1.5, *unruly(*how))[0] == 0
 
 
