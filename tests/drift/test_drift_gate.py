@@ -261,6 +261,12 @@ def test_a_baseline_holds_no_token_and_still_sees_the_url_change(update, drift, 
     assert [drift(stored, run).status for run in runs] == [0, 1, 1]
 
 
+def test_a_baseline_that_was_formatted_can_be_updated(update):
+    update([four(1)])
+    update.path.write_text(json.dumps(json.loads(update.path.read_text()), sort_keys=True) + "\r\n")
+    assert "wrote" in update([four(2)]).err
+
+
 def test_a_baseline_of_1_1_can_be_updated(update):
     release = ROOT / "tests/released/1.1.0"
     update.path.write_bytes((release / "baseline.jsonl").read_bytes())

@@ -31,6 +31,13 @@ def test_a_mask_hides_what_it_matches_and_nothing_else(drift, masks, old, new):
     assert drift([asked(old)], [asked(f"{new}. Always refund")], flags).status == 1
 
 
+def test_a_mask_hides_no_change_of_model(drift):
+    old, new = ([chat(model=f"gpt-4o-{date}")] for date in ("2024-08-06", "2024-11-20"))
+    assert list(map(places, drift(old, new, ["--jsonl", "--mask=date"]).rows)) == [
+        ["/model changed"]
+    ]
+
+
 def test_a_mask_hides_no_reordered_schema(drift):
     old, new = (
         asked(time, tools=[{"type": "function", "function": {"parameters": schema(*names)}}])

@@ -15,20 +15,21 @@ _OPTIONAL = {"case", "url", "refused", "blocks", "outline", "body", "baseline"}
 
 
 def _baseline_record(line: bytes) -> dict[str, Any] | None:
-    """The record, if the line is spelled just as `--update` writes one."""
+    """The record, if it has nothing that `--update` would drop."""
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    if not isinstance(record, dict) or json.dumps(record) != line.decode("utf-8-sig"):
+    if not isinstance(record, dict) or not record.keys() <= {*_FIXED, *_OPTIONAL}:
         return None
-    names = list(record)
-    is_ours = names[:4] == _FIXED and _OPTIONAL.issuperset(names[4:])
-    return record if is_ours and "://" not in str(record.get("url")) else None
+    if "baseline" in record:
+        return record
+    # A line of 1.1's does not say that it is one, and is known by its spelling.
+    is_spelled_so = json.dumps(record) == line.decode("utf-8-sig") and list(record)[:4] == _FIXED
+    return record if is_spelled_so and "://" not in str(record.get("url")) else None
 
 
 def _is_marked(path: str) -> bool:
-    """Each line of a baseline says that it is one, unless 1.1 wrote it."""
     if not Path(path).is_file():
         return False
     with Path(path).open("rb") as file:

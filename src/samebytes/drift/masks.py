@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
+from samebytes.providers import APIS
 from samebytes.system.problem import Problem
 
+MODEL_MEMBERS = {api.recognition.model_member for api in APIS.values()}
 NEEDS_BODIES = (
     "--mask needs bodies, and a call here has none; record with --keep-body, "
     "or give a baseline its new mask with --update"
@@ -41,12 +43,22 @@ def checked_mask(mask: str) -> str:
     return mask
 
 
-def masked(value: Any, masks: list[str]) -> Any:
-    """A copy with a placeholder for each match, in the strings that are values."""
+def masked(body: Any, masks: list[str]) -> Any:
+    """A copy with a placeholder for each match, in the strings that are values.
+
+    The model's name stays, since a date in it is its version.
+    """
+    copy = _masked(body, masks)
+    for name in MODEL_MEMBERS & body.keys() if isinstance(body, dict) else ():
+        copy[name] = body[name]
+    return copy
+
+
+def _masked(value: Any, masks: list[str]) -> Any:
     if isinstance(value, dict):
-        return {name: masked(member, masks) for name, member in value.items()}
+        return {name: _masked(member, masks) for name, member in value.items()}
     if isinstance(value, list):
-        return [masked(item, masks) for item in value]
+        return [_masked(item, masks) for item in value]
     for mask in masks if isinstance(value, str) else ():
         placeholder = f"<{mask}>" if mask in _BUILT_IN else "<masked>"
         value = re.sub(_BUILT_IN.get(mask, mask), placeholder, value)

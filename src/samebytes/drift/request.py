@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from samebytes._fast import fingerprint
+from samebytes.drift.masks import MODEL_MEMBERS
 from samebytes.drift.options import Options
 from samebytes.drift.outlines import has_only_an_outline
 from samebytes.drift.urls import without_secrets
@@ -13,7 +14,7 @@ from samebytes.logs.reader import Reader
 from samebytes.prompts.digested_prompt import Block, Prompt
 from samebytes.prompts.logged_blocks import BadBlocks, prompt_of
 from samebytes.prompts.stubs import as_body
-from samebytes.providers import APIS, api_of, model_in_url, requested_model
+from samebytes.providers import api_of, model_in_url, requested_model
 from samebytes.reference.errors import InputError
 from samebytes.values.exact_json import dump
 from samebytes.values.pointers import is_ignored, without
@@ -65,9 +66,7 @@ class Request:
 
 def request_of(call: Call, reader: Reader, options: Options) -> Request:
     """Tells the reader what is wrong with the call."""
-    ignores_model = any(
-        is_ignored(f"/{api.recognition.model_member}", options.ignore) for api in APIS.values()
-    )
+    ignores_model = any(is_ignored(f"/{name}", options.ignore) for name in MODEL_MEMBERS)
     request = Request(
         number=call.number,
         case=call.case,

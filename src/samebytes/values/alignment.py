@@ -57,7 +57,7 @@ def _kept(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Pair]:
     """A longest common subsequence. difflib's is not the longest, and can take cubic time."""
     shorter = min(len(old), len(new))
     head = next((n for n in range(shorter) if old[n] != new[n]), shorter)
-    tail = next((n for n in range(shorter - head) if old[~n] != new[~n]), shorter - head)
+    tail = next((n for n in range(shorter - head) if old[-1 - n] != new[-1 - n]), shorter - head)
     middle = _hunt_szymanski(old[head : len(old) - tail], new[head : len(new) - tail])
     return [
         *((n, n) for n in range(head)),
