@@ -13,7 +13,6 @@ So only this one tells a seed of 2^53 from 2^53 + 1. Like the reference, it keep
 refuses, such as NaN, until the value is hashed or written.
 """
 
-import gc
 import json
 import math
 from collections import Counter
@@ -102,12 +101,3 @@ def _sorted(value: Any, depth: int = 0) -> Any:
     if isinstance(value, dict):
         return {name: _sorted(value[name], depth + 1) for name in sorted(value)}
     return [_sorted(item, depth + 1) for item in value]
-
-
-def is_narrow_and_shallow(value: Any) -> bool:
-    """Whether it is certain that no part of a value needs `dump`'s care to be sorted."""
-    level = [value]
-    for _ in range(MAX_DEPTH // 2):
-        if not (level := gc.get_referents(*level)) or len(level) > 1000:
-            break
-    return not level
