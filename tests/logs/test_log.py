@@ -24,6 +24,7 @@ FORMS = {
     "bare bodies": "\n".join(json.dumps(body, ensure_ascii=False) for body in BODIES),
     "array": json.dumps(RECORDS),
     "indented array": json.dumps(BODIES, indent=2),
+    "after a banner": "> shop start\n" + json.dumps(BODIES, indent=2),
     "array of lines": "[\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n]",
     "as jq prints": "\n".join(json.dumps(each, indent=2) for each in RECORDS),
     "OpenAI batch": lines({"custom_id": "c", "url": "/v1/responses", "body": b} for b in BODIES),

@@ -44,7 +44,7 @@ def test_records_come_whole_out_of_a_real_log(read, name, how):
     assert not complaints
 
 
-@pytest.mark.parametrize("name", [name for name in LOGGED if "otlp" not in name])
+@pytest.mark.parametrize("name", LOGGED)
 def test_audit_finds_the_same_fingerprints(name):
     done = command("audit", "--jsonl", "--log", WRITTEN / name, "--sent", WRITTEN / "polly.har")
     assert (done.status, done.verdicts) == (0, ["match", "match"])

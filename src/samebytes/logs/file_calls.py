@@ -56,7 +56,7 @@ class FileCalls:
         is_json = _STARTS_AS_JSON.match(self._head) and b"\n" in self._head
         if is_json and not _JSON_LINES.search(self._head):
             return iter([(1, whole(self._log, self._name))])
-        return _with_indented_objects_joined(lines(self._log))
+        return _with_indented_json_joined(lines(self._log))
 
     def _take(self, found: Found) -> list[Call | BadCall] | None:
         calls = _calls_in(found)
@@ -90,19 +90,19 @@ def _calls_in(found: Found) -> list[Call | BadCall] | None:
     return None
 
 
-def _with_indented_objects_joined(
+def _with_indented_json_joined(
     numbered: Iterator[tuple[int, bytes | None]],
 ) -> Iterator[tuple[int, bytes | None]]:
-    """Among other lines, an object may run from a line `{` to the next that is not indented."""
+    """Among other lines, JSON may run from a line `{` or `[` to the next that is not indented."""
     start, held = 0, bytearray()
     for number, line in numbered:
-        if held and line and line.startswith((b" ", b"\t", b"}")) and len(held) < MAX_TEXT_BYTES:
+        if held and line and line[0] in b" \t\r\n}]" and len(held) < MAX_TEXT_BYTES:
             held += line
             continue
         if held:
             yield start, bytes(held)
             held.clear()
-        if line and line.rstrip() == b"{":
+        if line and line.rstrip() in (b"{", b"["):
             start, held = number, bytearray(line)
         elif line is None or not line.isspace():
             yield number, line

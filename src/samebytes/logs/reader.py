@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from samebytes.logs.advice import EXPECTED
 from samebytes.logs.call import BadCall, Call
 from samebytes.logs.file_calls import FileCalls
-from samebytes.logs.opening import lines, open_log
+from samebytes.logs.opening import open_log
 from samebytes.system.printable import count
 from samebytes.system.problem import Problem
 from samebytes.system.reading import Named, label
@@ -109,15 +108,6 @@ class Reader:
                 yield call
         if held:
             raise Problem(f"{name} gave no call: line {held[0].line} holds {held[0].what}")
-
-    def unpacked(self, _file: Any, path: Named) -> Any:
-        """Until audit reads its log through named_values."""
-
-        def each() -> Iterator[tuple[int, bytes | None]]:
-            with open_log(path) as log:
-                yield from lines(log)
-
-        return SimpleNamespace(lines=each, damage=None)
 
     def note_progress(self, size: int) -> None:
         self._bytes_read += size

@@ -17,7 +17,7 @@ def calls(found: Found) -> list[Call | BadCall] | None:
     request = entry["request"] if isinstance(entry.get("request"), dict) else entry
     if request is entry and found.is_line and "response" not in entry:
         return None  # labelled_bodies reads it, with no need to parse the body
-    url, body = _url(request), first(request, "/body", "/parsed_body")
+    url, body = _url(request), request.get("body") or request.get("parsed_body")
     if url is None or not _is_for_a_model(url, body):
         return None
     call = records.read(entry | {"url": url, "body": body}, found)

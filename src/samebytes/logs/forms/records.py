@@ -50,7 +50,7 @@ def read(record: dict[str, Any], found: Found) -> Call | BadCall:
         status=whole_number(record.get("status")),
         time=moment(record.get("time")) or time_of(found),
         altered=None if not altered else "cut" if altered == "cut" else "redacted",
-        source="" if isinstance(body, str | None) else found.source,
+        source=found.source if isinstance(body, dict) and found.value.get("body") is body else "",
     )
     call.url = call.url and bare_url(call.url)
     if call.request_fp is not None:
