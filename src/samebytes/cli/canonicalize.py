@@ -9,7 +9,9 @@ from samebytes.system.reading import apply_to_file
 @click.command()
 @click.argument("file", default="-")
 def canonicalize(file: str) -> None:
-    """Print the canonical bytes of a JSON text, with no line end.
+    """Print the canonical bytes of a JSON text.
+
+    They are the bytes that a fingerprint hashes, so no line end follows them.
 
     \b
     Example:

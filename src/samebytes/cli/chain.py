@@ -15,6 +15,7 @@ from samebytes.system.printable import visible
 def chain(file: str, previous: str | None, as_json: bool) -> None:
     """Print a prompt's prefix chain, and why it broke.
 
+    The chain is a digest for each part of a prompt, so two chains show which part changed.
     Each file is {"fragments": [{"source", "content"}, ...], "tool_serial"}, or a stored chain.
 
     \b

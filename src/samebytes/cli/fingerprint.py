@@ -18,6 +18,8 @@ from samebytes.system.reading import apply_to_file, json_lines, label, with_caus
 def fingerprint(files: tuple[str, ...], lines: bool, as_json: bool) -> None:
     """Print the fingerprint of each JSON text.
 
+    A fingerprint is the SHA-256 of the canonical bytes, so key order and spacing do not change it.
+
     \b
     Example:
       samebytes fingerprint request.json
