@@ -9,6 +9,7 @@ from suite.stored import (
     BY_ID,
     GROUPS,
     MANIFEST,
+    PAIRS,
     VECTORS,
     group_of,
     input_bytes,
@@ -50,8 +51,9 @@ def test_every_clause_heading_is_read_once():
     assert sorted(re.findall(r"^#+ ([A-Z]+-\d+)", SPEC, re.MULTILINE)) == sorted(clauses())
 
 
-def test_every_clause_is_the_main_one_of_some_vector():
-    assert {vector["clauses"][0] for vector in VECTORS} == set(clauses())
+def test_every_clause_is_the_main_one_of_some_vector_or_pair():
+    of_pairs = {{"different": "LAW-1", "same": "LAW-2"}.get(pair["expect"]) for pair in PAIRS}
+    assert {vector["clauses"][0] for vector in VECTORS} | of_pairs - {None} == set(clauses())
 
 
 def test_vectors_cite_only_real_clauses():
@@ -77,7 +79,11 @@ def test_the_groups_are_those_that_the_spec_lists():
 
 def test_every_id_that_the_spec_cites_exists():
     cited = set(re.findall(r"(?:`|^vector +)([a-z-]+/[a-z][a-z0-9-]*)(?:`|$)", SPEC, re.MULTILINE))
-    assert {"divergence/swap", "invalidation/swap-is-unseen"} <= cited <= {*BY_ID, *PROBE_IDS}
+    assert (
+        {"divergence/swap", "invalidation/swap-is-unseen"}
+        <= cited
+        <= {*BY_ID, *PROBE_IDS, *(pair["id"] for pair in PAIRS)}
+    )
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ _HEADING = "# The manifest holds the SHA-256 of these files.\n"
 _BESIDE_THE_VECTORS = {
     "schemas/vectors.schema.json": SCHEMAS / "vectors.schema.json",
     "schemas/manifest.schema.json": SCHEMAS / "manifest.schema.json",
+    "schemas/pairs.schema.json": SCHEMAS / "pairs.schema.json",
     "samebytes.LICENSE": LICENSE,
 }
 
