@@ -16,7 +16,7 @@ from samebytes.system.reading import label
 
 # By the user's question. Each is the name of a module here, and of the click command in it.
 _GROUPS = {
-    "Is my hash or my cache's key right?": ("check", "fuzz"),
+    "Is my hash or my cache's key right?": ("keys", "check", "fuzz"),
     "Is the hash that I log that of the request I sent?": ("audit", "verify"),
     "What changed in my requests?": ("record", "drift", "diff"),
     "Why did the provider's prompt cache miss?": ("cache",),

@@ -1,0 +1,1 @@
+"""Is a service's own key sound? The laws are in spec/keys.md."""
