@@ -129,6 +129,14 @@ def test_a_record_with_no_time_takes_its_line_s(read, line, time):
     assert [call.time for call in read(line)[0]] == [time]
 
 
+def test_a_message_that_one_line_holds_twice_is_one_call(read):
+    message = json.dumps(four(1))
+    line = {"text": f"INFO {message}", "record": {"message": message}}
+    assert [call.line for call in read(lines([line, line]))[0]] == [1, 2]
+    assert [call.entry for call in read(json.dumps({"events": [line, line]}))[0]] == [1, 2]
+    assert len(read(f"[{message}, {message}]")[0]) == 2
+
+
 def test_a_record_that_a_prompt_quotes_is_no_call(read):
     quoting = chat(user(json.dumps(four(1))))
     calls, complaints = read(lines([quoting, {"llm": record(quoting)}, {"body": quoting}]))

@@ -28,6 +28,7 @@ class FileCalls:
         self._log, self._name = log, name
         self._head = head(log).strip()
         self._advice: str | None = None
+        self._last_taken: tuple[Found | None, str] = None, ""
 
     def __iter__(self) -> Iterator[Call | BadCall]:
         if cassettes.YAML_START.match(self._head + b"\n"):
@@ -60,11 +61,20 @@ class FileCalls:
 
     def _take(self, found: Found) -> list[Call | BadCall] | None:
         calls = _calls_in(found)
+        if calls and self._is_a_copy(found):
+            return []
         if not calls and not self._advice and (advice := advice_on(found)):
             self._advice = f"line {found.line} holds {advice}"
         for call in calls or []:
             call.line, call.entry = found.line, call.entry or found.entry
         return calls
+
+    def _is_a_copy(self, found: Found) -> bool:
+        """A logger may write one message under two names, as text and as a member."""
+        holders = [outer for outer in found.outwards() if outer.outer]
+        holder, source = self._last_taken
+        self._last_taken = holders[-1], found.source
+        return holders[-1] is holder and found.source == source != ""
 
     def _in_yaml(self) -> Iterator[Call | BadCall]:
         from samebytes.logs.yaml_entries import BadYaml, entries_of  # PyYAML is slow to import
