@@ -124,8 +124,8 @@ def starter(session: nox.Session, language: str) -> None:
 @nox.session(default=False)
 def vectors(session: nox.Session) -> None:
     """Fill in new vectors; refresh the manifest, and the pages drawn from vectors and faults."""
-    session.install(*group("test"), "-e", ".")
-    for tool in ("fill_vectors", "faults_page", "readme_counts"):
+    session.install(*group("recipes"), "-e", ".")
+    for tool in ("fill_pairs", "fill_vectors", "faults_page", "readme_counts"):
         session.run("python", f"tests/tools/{tool}.py")
 
 
@@ -158,3 +158,11 @@ def agents(session: nox.Session) -> None:
     need(session, "npm", "go")
     session.install(*group("agents"), "-e", ".")
     session.run(*PYTEST, "tests/agents/gate.py", *session.posargs)
+
+
+@nox.session(default=False)
+def real_keys(session: nox.Session) -> None:
+    """Run `keys` on real packages, and write their table in docs/reference/keys.md."""
+    need(session, "node", "npm")
+    session.install(*group("pinned"), ".")
+    session.run("python", "tests/tools/real_keys/table.py")

@@ -149,7 +149,11 @@ def test_every_json_flag_has_a_schema_and_a_run_here():
         for name, flag in flags
     }
     assert files - set(SCHEMAS) == set()
-    assert {name for name, _ in flags} == {line.split()[0] for line, _ in RUNS} | {"check", "fuzz"}
+    assert {name for name, _ in flags} == {line.split()[0] for line, _ in RUNS} | {
+        "check",
+        "fuzz",
+        "keys",
+    }
 
 
 @pytest.mark.parametrize(("line", "words"), RUNS, ids=[line for line, _ in RUNS])
