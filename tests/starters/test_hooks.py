@@ -1,25 +1,24 @@
-"""Real JavaScript and Go SDKs under `record` and `audit`. The nox session `starter` audits each
-starter's example too, Java's included."""
+"""Real SDKs under `record` and `audit`. The nox session `starter` audits every hook's example."""
 
 import json
 import os
 import shutil
 import subprocess
-import tomllib
-from importlib.resources import files
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from jsonschema import validate
-from support import ROOT, need, run
+from starters.projects import QUICK_BUILDS, init, succeed
+from support import ROOT, run
 
 SERVICES = Path(__file__).parent / "services"
-NO_KEYS = {
+ENVIRONMENT = {
     name: value
     for name, value in os.environ.items()
     if not name.startswith(("OPENAI_", "ANTHROPIC_"))
-}
+} | {"SAMEBYTES_KEY": "a key for the outlines"}
 
 
 class Language(NamedTuple):
@@ -32,7 +31,7 @@ class Language(NamedTuple):
 LANGUAGES = {
     "javascript": Language(
         "own-objects.js",
-        ["npm", "install", "--omit=dev", "--no-audit", "--no-fund"],
+        *QUICK_BUILDS["javascript"],
         ["node", "example/own/own-objects.js"],
         [[], ["/top_p added"], ["/metadata/day changed"], ["/stream removed"]],
     ),
@@ -51,20 +50,17 @@ class Project(NamedTuple):
     example: list[str]
 
     def samebytes(self, *arguments):
-        return run(*arguments, cwd=self.folder, env=NO_KEYS)
+        return run(*arguments, cwd=self.folder, env=ENVIRONMENT)
 
 
 @pytest.fixture(scope="module", params=LANGUAGES)
 def project(request, tmp_path_factory):
     language, folder = LANGUAGES[request.param], tmp_path_factory.mktemp(request.param)
-    steps = tomllib.loads((files("samebytes.starters") / f"{request.param}.toml").read_text())
-    for program in steps["needs"]:
-        need(program)
-    run("init", request.param, folder)
+    steps = init(request.param, folder)
     (folder / "example/own").mkdir()
     shutil.copy(SERVICES / language.service, folder / "example/own")
     for command in (*steps["audit_build"], language.build):
-        subprocess.run(command, cwd=folder, check=True)
+        succeed(command, folder)
     return Project(folder, language, steps["audit"])
 
 
@@ -93,6 +89,16 @@ def test_audit_explains_a_service_that_hashes_its_own_objects(project):
 
 
 def test_the_hook_logs_what_the_gateway_records(project, tmp_path):
+    assert_hook_and_gateway_agree(project, tmp_path)
+
+
+def test_the_python_hook_logs_what_the_gateway_records(tmp_path):
+    init("python", tmp_path)
+    project = Project(tmp_path, None, [sys.executable, "-m", "example.service"])
+    assert_hook_and_gateway_agree(project, tmp_path)
+
+
+def assert_hook_and_gateway_agree(project, tmp_path):
     done = project.samebytes("record", "--output", tmp_path / "log", "--", *project.example)
     assert done.returncode == 0, done.stderr
     logged, recorded = rows(done.stdout), rows((tmp_path / "log").read_text())
@@ -102,10 +108,12 @@ def test_the_hook_logs_what_the_gateway_records(project, tmp_path):
         validate(ours, schema)
         del ours["time"], ours["url"]
         assert ours == {name: theirs[name] for name in ours}
-        assert all(ours[name] for name in ("template_version", "response_model", "usage"))
+        assert all(
+            ours[name] for name in ("template_version", "response_model", "usage", "outline")
+        )
 
 
 def test_the_example_will_not_call_the_provider(project):
-    done = subprocess.run(project.example, cwd=project.folder, env=NO_KEYS, capture_output=True)
+    done = subprocess.run(project.example, cwd=project.folder, env=ENVIRONMENT, capture_output=True)
     assert done.returncode != 0
     assert b"_BASE_URL is not set" in done.stderr

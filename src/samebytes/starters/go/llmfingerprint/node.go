@@ -14,7 +14,6 @@ type node struct {
 
 // readInOrder takes a text that Canonicalize accepts, and so meets no error.
 func readInOrder(text []byte) node {
-	text = bytes.TrimPrefix(text, byteOrderMark)
 	return readNode(json.NewDecoder(bytes.NewReader(text)), text)
 }
 
