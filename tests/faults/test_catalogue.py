@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from strategies import any_doubles, texts, values
 from tools.faults_page import PAGE, page
 
-from samebytes.faults.entries.catalogue import FAULTS, TOPICS, adding, rivals
+from samebytes.faults.entries.catalogue import FAULTS, TOPICS, adding, conflicting
 from samebytes.faults.entries.recipes import RECIPES
 from samebytes.reference.operations import OPERATIONS
 from samebytes.reference.outcome import REFUSED, right_outcome
@@ -95,7 +95,7 @@ def test_a_fault_of_a_recipe_is_not_hypothetical():
 
 def test_no_recipe_holds_rival_faults():
     for recipe in RECIPES:
-        assert not any(rivals(name) & recipe.faults for name in recipe.faults)
+        assert not any(conflicting(name) & recipe.faults for name in recipe.faults)
 
 
 def test_the_page_is_current():

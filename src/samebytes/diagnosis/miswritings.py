@@ -19,7 +19,7 @@ from samebytes.faults.model.steps import digits_of, escape, hex_escape, utf8
 
 Guess = tuple[str, str]  # a label, and a text
 
-STAND_INS = ["null", "true", "false", "0", "1", '""', "[]", "{}", "undefined", "None", "nil"]
+OTHER_VALUES = ["null", "true", "false", "0", "1", '""', "[]", "{}", "undefined", "None", "nil"]
 MASKS = ["[REDACTED]", "REDACTED", "<redacted>", "[redacted]", "[FILTERED]", "***", "****", "..."]
 _CUT_MARKS = ("", "...", "\u2026", "[truncated]", "...[truncated]", "... [truncated]")
 

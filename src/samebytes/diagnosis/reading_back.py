@@ -1,9 +1,14 @@
-"""The text behind a hash. A tiny input has few plausible outputs, and a match is proof."""
+"""The search for the text behind a hash, when no known fault gives it.
+
+An input that has been shrunk has few plausible outputs, so this lists them: the right text with one
+part written in another way. A hash that matches is proof of what was written, whatever the cause.
+
+Say that `[0.125]` gets a wrong hash. Among the other ways to write 0.125 is rounding it, and the
+hash of `[0.12]` matches. The report can then say that the target wrote `[0.12]`.
+"""
 
 import base64
-import hashlib
 import json
-import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, permutations
@@ -11,13 +16,13 @@ from typing import NamedTuple
 
 from samebytes._fast import canonicalize_json
 from samebytes.diagnosis import miswritings
-from samebytes.diagnosis.miswritings import STAND_INS, Guess, written
+from samebytes.diagnosis.candidates import MB, Budget, Hashes, equal_to, matches
+from samebytes.diagnosis.miswritings import OTHER_VALUES, Guess, written
 from samebytes.diagnosis.spelled_json import Tree, tree_of
 from samebytes.faults.model.steps import utf8, utf16
 from samebytes.reference.errors import InputError
 
-_MOST_BYTES = 40_000_000  # hashed for one input, where a guess counts as at least `_LEAST_BYTES`
-_LEAST_BYTES = 1000
+_BYTES = 160 * MB
 _MOST_ITEMS = 6  # of a container with more, only the last ones are guessed at
 _SEPARATORS = [(", ", ": "), (", ", ":"), (",", ": "), (",", "="), (",", "=>"), ("", ":"), ("", "")]
 _ENDS = [("", "\n"), ("", "\r\n"), ("", "\0"), ("\ufeff", ""), ("sha256:", ""), ("[", "]")]
@@ -30,29 +35,22 @@ class Reading(NamedTuple):
     label: str  # the sort of guess that it was
 
 
-def read_back(given: bytes, answer: str, effort: float = 1) -> Reading | None:
-    """The text whose SHA-256 the answer spells, in hex or in base64, among plausible ones."""
-    spelled = answer.lower()
-    in_base64 = not re.search("[0-9a-f]{64}", spelled)
-
-    def is_it(text: bytes) -> bool:
-        digest = hashlib.sha256(text).digest()
-        return digest.hex() in spelled or (
-            in_base64 and base64.b64encode(digest)[:43].decode() in answer
-        )
-
-    return recognised(given, is_it, effort)
+def read_back(given: bytes, answer: str | bytes, effort: float = 1) -> Reading | None:
+    """The text that a hash is of. For an answer in bytes, it finds only the label."""
+    candidates = ((Reading(text, label), text) for label, text in _guesses(given))
+    match = Hashes([answer]).match if isinstance(answer, str) else equal_to(answer)
+    budget = Budget(effort * _BYTES)
+    with suppress(ValueError, RecursionError):  # a malformed token ends the guesses
+        for reading, _ in matches(candidates, match, budget):
+            return reading
+    return None
 
 
 def recognised(given: bytes, is_it: Callable[[bytes], bool], effort: float = 1) -> Reading | None:
-    room = _MOST_BYTES * effort
-    # A guess may fail on a malformed token, and then there are no more.
+    candidates = ((Reading(text, label), text) for label, text in _guesses(given))
     with suppress(ValueError, RecursionError):
-        for label, text in _guesses(given):
-            if is_it(text):
-                return Reading(text, label)
-            if (room := room - max(len(text), _LEAST_BYTES)) < 0:
-                break
+        for reading, _ in matches(candidates, lambda t: [t] * is_it(t), Budget(effort * _BYTES)):
+            return reading
     return None
 
 
@@ -67,7 +65,7 @@ def _guesses(given: bytes) -> Iterator[tuple[str, bytes]]:
     yield from (("ends", utf8(start + right + end)) for start, end in _ENDS)
     yield from (("encoded", right.encode(encoding, "replace")) for encoding in _ENCODINGS)
     yield from (("encoded", utf8(written(right))), ("encoded", base64.b64encode(utf8(right))))
-    guesses = chain(_with_one_slip(tree), _retyped(right), _with_two_slips(tree))
+    guesses = chain(_with_one_mistake(tree), _retyped(right), _with_two_mistakes(tree))
     yield from ((label, utf8(text)) for label, text in guesses)
 
 
@@ -94,17 +92,17 @@ def _joined(tree: Tree, items: list[str], comma: str = ",") -> str:
     return f"[{comma.join(items)}]" if isinstance(tree, list) else f"{{{comma.join(items)}}}"
 
 
-def _with_one_slip(tree: Tree) -> Iterator[Guess]:
-    yield from (("converted", text) for text in STAND_INS)
+def _with_one_mistake(tree: Tree) -> Iterator[Guess]:
+    yield from (("converted", text) for text in OTHER_VALUES)
     if not isinstance(tree, str):
         yield from _of_container(tree)
         items = _items(tree)
         for at in reversed(range(len(items))[-_MOST_ITEMS:]):
-            has_twins = items.count(items[at]) > 1
-            for label, slip in _of_item(tree, at):
-                yield label, _joined(tree, [*items[:at], slip, *items[at + 1 :]])
-                if has_twins:
-                    yield label, _joined(tree, [slip if x == items[at] else x for x in items])
+            is_repeated = items.count(items[at]) > 1
+            for label, wrong in _of_item(tree, at):
+                yield label, _joined(tree, [*items[:at], wrong, *items[at + 1 :]])
+                if is_repeated:
+                    yield label, _joined(tree, [wrong if x == items[at] else x for x in items])
     elif tree.startswith('"'):
         yield from miswritings.strings(tree)
     elif tree in ("null", "true", "false"):
@@ -115,13 +113,13 @@ def _with_one_slip(tree: Tree) -> Iterator[Guess]:
 
 def _of_item(tree: Tree, at: int) -> Iterator[Guess]:
     if isinstance(tree, list):
-        yield from _with_one_slip(tree[at])
+        yield from _with_one_mistake(tree[at])
         return
     name, value = _sorted(tree)[at]
     before, after = _right(name) + ":", ":" + _right(value)
     yield from ((f"name {label}", text + after) for label, text in miswritings.strings(name))
     yield from (("masked", before + written(mask)) for mask in miswritings.MASKS)
-    yield from ((label, before + text) for label, text in _with_one_slip(value))
+    yield from ((label, before + text) for label, text in _with_one_mistake(value))
 
 
 def _of_container(tree: Tree) -> Iterator[Guess]:
@@ -154,9 +152,9 @@ def _retyped(text: str) -> Iterator[Guess]:
             yield "text changed", text[:start] + character + text[start + 1 :]
 
 
-def _with_two_slips(tree: Tree) -> Iterator[Guess]:
-    """A habit that shows in every text, such as spaces, with one slip more."""
-    for label, text in _with_one_slip(tree):
+def _with_two_mistakes(tree: Tree) -> Iterator[Guess]:
+    """A mistake that shows in every text, such as spaces, and one more."""
+    for label, text in _with_one_mistake(tree):
         yield label, text + "\n"
         yield label, text.replace(",", ", ").replace('":', '": ')
         yield label, text.replace('":', '": ')

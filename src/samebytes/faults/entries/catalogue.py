@@ -55,7 +55,7 @@ def in_order(names: Iterable[str]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=len(FAULTS))
-def rivals(name: str) -> Names:
+def conflicting(name: str) -> Names:
     """The faults that cannot stand beside this one, because they replace the same step."""
     step, _, wraps = FAULTS[name].change
     same_step = (f for f in FAULTS.values() if f.change.step == step and f.name != name)
@@ -63,9 +63,9 @@ def rivals(name: str) -> Names:
 
 
 def adding(names: Names, more: Iterable[str]) -> Names:
-    """`names` and `more`, where a later fault takes the place of its rival."""
+    """`names` and `more`, where a later fault takes the place of one that it conflicts with."""
     for name in more:
-        names = names - rivals(name) | {name}
+        names = names - conflicting(name) | {name}
     return names
 
 

@@ -129,9 +129,16 @@ def _number(model: Model, spelling: str) -> str:
     return model.number_text((spelling, text))
 
 
+def text_to_hash(model: Model, data: bytes) -> bytes:
+    return data if model.hashes_input(None) else model.hashed(canonicalize(model, data))
+
+
+def spelled_hash(model: Model, text: bytes) -> str:
+    return model.label(None) + model.hash_text(model.algorithm(text))
+
+
 def fingerprint(model: Model, data: bytes) -> str:
-    hashed = data if model.hashes_input(None) else model.hashed(canonicalize(model, data))
-    return model.label(None) + model.hash_text(model.algorithm(hashed))
+    return spelled_hash(model, text_to_hash(model, data))
 
 
 def chain(model: Model, given: Mapping[str, Any]) -> Any:
@@ -178,5 +185,5 @@ def divergence(model: Model, given: Mapping[str, Any]) -> Any:
 
 _OPERATIONS: dict[str, Callable[[Model, Any], Any]] = {
     operation.__name__: operation
-    for operation in (canonicalize, fingerprint, chain, invalidation, divergence)
+    for operation in (canonicalize, text_to_hash, fingerprint, chain, invalidation, divergence)
 }
