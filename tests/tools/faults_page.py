@@ -7,7 +7,7 @@ from samebytes.faults.entries.catalogue import TOPICS, in_order
 from samebytes.faults.entries.recipes import RECIPES
 from samebytes.suite.clauses import clauses
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "faults.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs/reference/faults.md"
 
 INTRODUCTION = """\
 # Known faults

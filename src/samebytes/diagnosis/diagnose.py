@@ -22,7 +22,7 @@ def diagnose(
     faults already seen in it, which are tried first.
     """
     shown = _bytes_behind_hashes(observations)
-    groups = [(op,) for op in OPERATIONS]
+    groups: list[tuple[str, ...]] = [(op,) for op in OPERATIONS]
     if all(_is_hash_of(written, hashed) for hashed, written in shown.items()):
         # One piece of code gives both, so bytes and hashes are evidence for the same faults.
         groups = [_OF_TEXT, *(group for group in groups if group[0] not in _OF_TEXT)]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from samebytes.diagnosis.observation import Observation, Trace
 from samebytes.diagnosis.fault_search import Theory
+from samebytes.diagnosis.observation import Observation, Trace
 from samebytes.faults.entries.catalogue import FAULTS, Names, model_with
 from samebytes.reference.outcome import REFUSED
 
