@@ -69,6 +69,11 @@ ADVICE = [
         [gpt(HI, system=f"9:0{n} {POLICY}") for n in range(3)],
         [gpt(HI, system=f"{POLICY} 9:0{n}") for n in range(3)],
     ),
+    (
+        "breakpoint-too-late",
+        [sonnet(user(f"q{n}"), system=[text(f"{POLICY} 9:0{n}", **MARK)]) for n in range(3)],
+        [sonnet(user(f"q{n}"), system=[*FIXED, text(f"9:0{n}")]) for n in range(3)],
+    ),
     ("no-breakpoint", MISSES["no marker at all"][0], stamped(FIXED, FIXED)),
     (
         "misplaced-marker",

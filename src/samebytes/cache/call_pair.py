@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from samebytes.cache.sent_prompt import SentPrompt
-from samebytes.cache.varying import Varying, varying_between
+from samebytes.cache.varying import SHORT, Varying, varying_between
 from samebytes.prompts.block_differences import TextOf
 from samebytes.prompts.breaks import Break, break_between
 from samebytes.prompts.digested_prompt import Mark
@@ -100,9 +100,16 @@ class CallPair:
         return any(m.is_inner and m.blocks == self.shared + 1 for m in self.earlier.marks())
 
     @property
+    def lacks_inner_mark(self) -> bool:
+        """Whether a marked start ends in a block that is mostly fixed, and could be split."""
+        is_marked = self.earlier.needs_markers and self.earlier.last_marked > self.shared
+        is_long = self.shared_bytes[0] >= SHORT
+        return is_marked and is_long and not self.is_break and not self.has_inner_mark
+
+    @property
     def readable_bytes(self) -> tuple[int, int]:
         """A cache that needs markers keeps part of a block only if one stands inside it."""
-        if not self.earlier.needs_markers:
+        if not self.earlier.needs_markers or self.lacks_inner_mark:
             return self.shared_bytes
         return 0, self.shared_bytes[1] if self.has_inner_mark else 0
 
@@ -132,7 +139,7 @@ class CallPair:
     def left(self) -> float:
         """The tokens that the earlier call left in the cache for this one, or meant to."""
         earlier = self.earlier
-        if self.varying or not earlier.needs_markers:
+        if self.varying or self.lacks_inner_mark or not earlier.needs_markers:
             return self.possible
         if self.is_break and self._is_counted:
             return min(earlier.stored_tokens, self.possible)

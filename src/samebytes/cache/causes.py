@@ -32,11 +32,12 @@ CAUSES = {
     ),
     "misplaced-marker": MissCause(
         "a marker stands where the provider ignores it",
-        "Move the marker to where this API reads it; docs/prompt-cache.md says where that is.",
+        "Move the marker to where this API reads it; docs/reference/cache.md says where.",
     ),
     "breakpoint-too-late": MissCause(
         "the earlier call's markers all lie past the end of what the two calls share",
-        "Move the last cache marker to that place, the last that the calls share.",
+        "Move the last cache marker to that place, the last that the calls share. If its end"
+        " varies, make that a block of its own, after the marker.",
     ),
     "beyond-look-back": MissCause(
         "the earlier entry is further behind this call's markers than the provider looks",
@@ -105,7 +106,8 @@ def _marker_cause(pair: CallPair, has_no_entry: bool) -> Causes:
     if _is_marked_too_late(pair):
         if ignored := [m for m in earlier.marks(counting=False) if m.blocks <= pair.shared]:
             return {"misplaced-marker": earlier.prompt.prefix[ignored[-1].blocks - 1]}
-        return {"breakpoint-too-late": call.prompt.prefix[pair.shared - 1]}
+        last_shared = pair.shared if pair.lacks_inner_mark else pair.shared - 1
+        return {"breakpoint-too-late": call.prompt.prefix[last_shared]}
     if not _has_entry(pair):
         return {}
     if pair.entries[0].blocks > call.last_marked:

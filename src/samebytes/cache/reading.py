@@ -15,7 +15,7 @@ from samebytes.prompts.versions import API_BY_RULES
 from samebytes.providers import model_in_url
 from samebytes.providers.common.api import Api
 from samebytes.providers.model_caches import cache_of
-from samebytes.providers.token_counts import counts_in
+from samebytes.providers.token_counts import Tokens, counts_in
 from samebytes.reference.errors import InputError
 from samebytes.system.problem import Problem
 
@@ -24,6 +24,7 @@ _LOOK_AHEAD = 100  # calls
 
 class Unjudged(NamedTuple):
     reason: str
+    tokens: Tokens
 
 
 def has_failed(call: Call) -> bool:
@@ -40,23 +41,24 @@ def sent_prompts(
     as_outlines, key_id = any(map(_has_only_an_outline, first)), None
     for call in chain(first, calls):
         as_outlines = as_outlines or _has_only_an_outline(call)
+        tokens = counts_in(call.usage)
         try:
             body = call.body_value() if call.has_true_body else None
             prompt = outlined_prompt_of(call, body, api) if as_outlines else None
             prompt = prompt or prompt_of(call, body, api)
         except InputError as error:
             reader.reject_body(call, error.code)
-            yield call, Unjudged("bad-body")
+            yield call, Unjudged("bad-body", tokens)
         except BadBlocks as damage:
             reader.reject(call, str(damage))
-            yield call, Unjudged("bad-body")
+            yield call, Unjudged("bad-body", tokens)
         else:
             if prompt and prompt.key_id and prompt.key_id != (key_id := key_id or prompt.key_id):
                 raise Problem(
                     f"{where(call.place())}: this call is outlined under another key than those"
                     " before it, so they cannot be compared; give one key's calls at a time"
                 )
-            yield call, _as_sent(call, prompt) if prompt else Unjudged(_lack(call))
+            yield call, _as_sent(call, prompt, tokens) if prompt else Unjudged(_lack(call), tokens)
 
 
 def _has_only_an_outline(call: Call) -> bool:
@@ -67,11 +69,11 @@ def _lack(call: Call) -> str:
     return "no-rules" if call.has_true_body or call.outline else call.altered or "no-body"
 
 
-def _as_sent(call: Call, prompt: Prompt) -> SentPrompt:
+def _as_sent(call: Call, prompt: Prompt, tokens: Tokens) -> SentPrompt:
     host, time = host_of(call.url), call.time.timestamp() if call.time else None
     model = prompt.caching.model if prompt.caching else model_in_url(call.url)
     cache = cache_of(host, model, (call.response_model or "")[:MAX_MODEL_NAME])
-    sent = SentPrompt(prompt, host, time, counts_in(call.usage), cache, has_failed(call))
+    sent = SentPrompt(prompt, host, time, tokens, cache, has_failed(call))
     if prompt.source is not None:
         rules = API_BY_RULES[prompt.rules].caching
         sent.clues = rules.clues(prompt.source)

@@ -29,7 +29,7 @@ SHORT = 1000
 _MAX_STRETCHES = 8
 _MAX_VARYING_SHARE = 0.2
 _MEETING = 100  # so many equal bytes show that the texts have met
-_MAX_FILLER = 2**22
+_MAX_PROMPT_BYTES = 32 * 2**20
 _SENTENCE_END = re.compile(rb"\\n|\. ")
 _MONTH = rb"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _LOOKS = {
@@ -52,6 +52,8 @@ def varying_between(
     old: SentPrompt, new: SentPrompt, broken: Break, text_of: TextOf
 ) -> Varying | None:
     """`broken` is where they part."""
+    if any(sum(filter(None, call.sizes)) > _MAX_PROMPT_BYTES for call in (old, new)):
+        return None
     was, now = _texts(old, text_of), _texts(new, text_of)
     start = sum(map(len, now[: broken.shared]))
     old_tools, new_tools = _tools(old), _tools(new)
@@ -126,7 +128,7 @@ def _texts(call: SentPrompt, text_of: TextOf) -> list[bytes]:
 
 
 def _filler(digest: bytes, size: int) -> bytes:
-    return shake_128(digest).digest(min(max(size, 0), _MAX_FILLER))
+    return shake_128(digest).digest(max(size, 0))
 
 
 def _end_of_shared_runs(old: bytes, new: bytes, start: int) -> int | None:

@@ -29,7 +29,6 @@ from samebytes.prompts.breaks import Break
 from samebytes.prompts.versions import API_BY_RULES, comparable, is_in_doubt
 from samebytes.providers.common.api import Api
 from samebytes.providers.common.prompt import UNKNOWN
-from samebytes.providers.token_counts import counts_in
 from samebytes.values.differences import Difference
 from samebytes.values.exact_json import decode
 
@@ -55,7 +54,7 @@ class CacheWatch:
     def rows(self, calls: Iterable[Call]) -> Iterator[Row]:
         for call, sent in sent_prompts(calls, self._reader, self._api):
             row: Row = dict.fromkeys(("call", "against", "verdict", "level", "pointer", "kind"))
-            tokens, conversation = counts_in(call.usage), Conversation(call.number, call.session)
+            tokens, conversation = sent.tokens, Conversation(call.number, call.session)
             self.has_prompts |= call.has_true_body or isinstance(sent, SentPrompt)
             if isinstance(sent, Unjudged):
                 row |= {"verdict": "unknown", "reason": sent.reason}

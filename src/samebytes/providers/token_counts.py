@@ -19,8 +19,14 @@ class Tokens(NamedTuple):
 
 def counts_in(usage: Any) -> Tokens:
     """The spelling that says most is taken, since a gateway may answer in another API's."""
-    found = (_counts_as(names, usage) for names in _SPELLINGS)
-    return max(found, key=_how_much_it_says)
+    members = {f"/{name}" for name in usage} if isinstance(usage, dict) else set()
+    likely = (names for names in _SPELLINGS if _may_fit(names, members))
+    found = (_counts_as(names, usage) for names in likely)
+    return max(found, key=_how_much_it_says, default=Tokens())
+
+
+def _may_fit(names: CountNames, members: set[str]) -> bool:
+    return names.total[0] in members or names.cached.startswith(tuple(members))
 
 
 def _how_much_it_says(tokens: Tokens) -> tuple[int, ...]:
