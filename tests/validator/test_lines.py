@@ -89,6 +89,16 @@ def test_one_bad_line_costs_one_answer(misbehave, failure):
     assert [reply[:2] for reply in replies(code, texts)] == expected
 
 
+def test_a_program_may_outlive_its_input():
+    assert replies(f"{FLUSHING}\nimport time; time.sleep(60)", [b"1", b"2"])[1].failure is None
+
+
+def test_a_wrong_spelling_ends_the_run_with_no_other_verdict():
+    status, report = check(*by_lines("for line in sys.stdin.buffer: say(answer(line)[7:])"))
+    assert (status, [result["verdict"] for result in report["results"]]) == (1, ["wrong-output"])
+    assert report["notices"][0].endswith("use --digest hex.")
+
+
 def test_an_answer_may_differ_from_one_process_to_the_next():
     assert replies("for line in sys.stdin: say(str(os.getpid()))", [b"1"])[0].outcome.isdecimal()
 

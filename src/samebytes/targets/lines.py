@@ -33,6 +33,7 @@ from samebytes.targets.templates import filled
 
 KNOWN_REQUEST = b'{"model":"gpt-4o","messages":[{"role":"user","content":"Are you there?"}]}'
 _GROWTH = 4
+_EXIT_SECONDS = 0.5
 _ONE_LINE_EACH = "print one line for each line read, an empty one to refuse, and logs to stderr"
 
 
@@ -113,7 +114,9 @@ class _Program:
             child.send(self._known_request * 2)
             child.end_input()
             try:
-                first, second, extra = (child.read_line(self._timeouts.startup) for _ in range(3))
+                first, second = (child.read_line(self._timeouts.startup) for _ in range(2))
+                # An open connection can keep a program alive after its input has ended.
+                extra = child.read_line(0) if child.has_lines(1, _EXIT_SECONDS) else b""
             except Breakdown as breakdown:
                 why = f"failed (a slow start needs --startup-timeout): {breakdown}"
                 raise Problem(shown(why + child.stderr())) from None

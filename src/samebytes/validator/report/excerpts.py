@@ -21,12 +21,20 @@ def json_text(value: Any) -> bytes:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
 
 
+def text_of(given: Input) -> bytes:
+    """The JSON text that an operation takes, or else its members as one."""
+    if isinstance(given, bytes):
+        return given
+    return bytes(given["json"]) if "json" in given else json_text(given)
+
+
 def shown_input(given: Input) -> str:
-    if not isinstance(given, bytes) and "key" in given:
-        return f"{shown_input(given['json'])} with the key {shown_input(json_text(given['key']))}"
     if not isinstance(given, bytes):
-        text = json_text(given).decode()
-        given = re.sub(r'"name":(".*?"),"digest":"(\w{8})\w*"', r'\1:"\2..."', text).encode()
+        if "key" in given:
+            return (
+                f"{shown_input(given['json'])} with the key {shown_input(json_text(given['key']))}"
+            )
+        given = re.sub(rb'"name":(".*?"),"digest":"(\w{8})\w*"', rb'\1:"\2..."', json_text(given))
     return clip(visible_bytes(given[: _INPUT_WIDTH * 4 + 4]), _INPUT_WIDTH) or "(empty)"
 
 
