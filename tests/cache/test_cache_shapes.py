@@ -4,8 +4,9 @@ import json
 import random
 
 import pytest
-from samples import command, lines, schema
+from samples import command, lines, record, schema
 
+from samebytes import outline_json
 from samebytes.prompts.blocks import stored_blocks
 from samebytes.values.pointers import existing_part
 
@@ -80,3 +81,26 @@ def test_any_shape_is_judged_alike_from_its_body_and_its_record(path):
     for row, entry in zip(whole.rows, log, strict=True):
         if row["kind"] == "added" and row["level"] != "model":
             assert existing_part(entry["body"], row["pointer"]), json.dumps(entry["body"])
+
+
+@pytest.mark.parametrize("path", BODIES)
+def test_any_shape_is_judged_on_a_self_hosted_server_and_from_its_outline(path):
+    """With no session, and with text long enough to look for a stretch that varies."""
+    rng, log = random.Random(path), []
+    for _ in range(100):
+        body = json.dumps(disturbed(BODIES[path], rng)).replace(
+            '"t"', f'"{rng.random()}{"t" * 2000}"'
+        )
+        usage = {"prompt_tokens": 5000, "cache_read_input_tokens": rng.choice([0, 900, 4990])}
+        if body.startswith("{"):
+            log.append(
+                {"url": f"http://llm{path}", "body": body.replace("claude", "m"), "usage": usage}
+            )
+    outlines = [
+        entry | record(entry["body"]) | {"body": None, "outline": outline_json(entry["body"], "k")}
+        for entry in log
+    ]
+    for each in (log, outlines):
+        done = command("cache", "--jsonl", "--show-text", "-", stdin=lines(each))
+        assert (done.err, len(done.rows)) == ("", len(log))
+        assert all(0 <= row["lost_tokens"] <= 5000 for row in done.rows)
