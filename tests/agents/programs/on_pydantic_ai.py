@@ -4,7 +4,7 @@ from pydantic_ai import Agent, NativeOutput
 from shop import QUESTION, Answer, get_order
 
 MODELS = (
-    "openai-chat:gpt-6.1-sol",
+    "openai-chat:gpt-4.1",
     "openai-responses:gpt-6.1-sol",
     "anthropic:claude-sonnet-5-5",
     "google:gemini-3-pro-preview",
