@@ -9,14 +9,15 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from samebytes.diagnosis.diagnose import Observation, diagnose
-from samebytes.faults.entries.catalogue import FAULTS, Names, adding, model_with
+from samebytes.diagnosis.accepting import accepted_faults
+from samebytes.diagnosis.diagnose import diagnose
+from samebytes.diagnosis.observation import Observation
+from samebytes.faults.entries.catalogue import FAULTS, Names, adding, in_order, model_with
 from samebytes.faults.model.perform import perform
 from samebytes.reference.operations import OPERATIONS, Input
 from samebytes.reference.outcome import REFUSED
 from samebytes.suite.load import load_suite
 from samebytes.suite.select import cases_of
-from samebytes.validator.conditions import LARGEST_MODELLED
 from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.fuzz.inputs import inputs_for
 from samebytes.validator.report.summary import is_ordinary
@@ -24,6 +25,7 @@ from samebytes.validator.trials import Key, Trial, key_of
 
 Causes = dict[Key, tuple[str, ...]]
 
+LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
 _QUESTIONS_A_FAULT = 6
 _AMPLE_SUPPORT = 8  # so many answers reproduced need no further ones
 _GENERATED = 150
@@ -37,7 +39,7 @@ _own_suite = cache(load_suite)
 def diagnosed(trials: Iterable[Trial], suspects: Collection[str] = ()) -> Causes:
     """Give the right answers too, which rule faults out."""
     evidence = [trial for trial in trials if trial.has_model]
-    found = diagnose([Observation(t.op, t.subject, t.reply.outcome) for t in evidence], suspects)
+    found = diagnose(list(map(_observed, evidence)), suspects)
     return {trial.key: names for trial, names in zip(evidence, found, strict=True) if names}
 
 
@@ -48,10 +50,29 @@ def faults_in(causes: Causes) -> Names:
 def reproduces(faults: Names, trial: Trial) -> bool:
     if not (faults and trial.has_model and trial.size <= LARGEST_MODELLED):
         return False
-    return bool(answer_with(faults, trial.op, trial.subject) == trial.reply.outcome)
+    return _observed(trial).is_reproduced_by(faults)
 
 
-def answer_with(faults: Names, op: str, given: Input) -> object:
+def causes_among(faults: Names, trials: Iterable[Trial]) -> Causes:
+    """For each answer that these faults reproduce, the fewest of them that do."""
+    return {t.key: in_order(_observed(t).fewest(faults)) for t in trials if reproduces(faults, t)}
+
+
+def accepted_among(accept: Names, trial: Trial, seen: Collection[str] = ()) -> tuple[str, ...]:
+    """The accepted faults behind a wrong answer. `seen` were behind earlier ones."""
+    if not (accept and trial.has_model):
+        return ()
+    if trial.size <= LARGEST_MODELLED:
+        return accepted_faults(accept, _observed(trial))
+    faults = adding(frozenset(), in_order(seen or accept))  # there is time for just one try
+    return in_order(faults) if _observed(trial).is_reproduced_by(faults) else ()
+
+
+def _observed(trial: Trial) -> Observation:
+    return Observation(trial.op, trial.subject, trial.reply.outcome)
+
+
+def _answer_with(faults: Names, op: str, given: Input) -> object:
     return perform(model_with(faults), op, given)
 
 
@@ -116,7 +137,7 @@ def _ask_about(
 
     def is_altered(given: Input) -> bool:
         subject = follow_ups.conditions.subject(given)
-        return answer_with(faults, op, subject) != answer_with(faults - {name}, op, subject)
+        return _answer_with(faults, op, subject) != _answer_with(faults - {name}, op, subject)
 
     new = (given for given in _candidates(example) if key_of(op, given) not in known)
     chosen = islice(filter(is_altered, new), _QUESTIONS_A_FAULT)
@@ -140,7 +161,7 @@ def _small_inputs(op: str) -> list[Input]:
 def alters_ordinary_input(name: str) -> bool:
     cases = cases_of(_own_suite(), [op for op in OPERATIONS if op != "canonicalize"])
     return any(
-        answer_with(frozenset([name]), case.op, case.input) != case.expected
+        _answer_with(frozenset([name]), case.op, case.input) != case.expected
         for case in cases
         if is_ordinary(case.vector["id"])
     )

@@ -127,7 +127,11 @@ def _failures(judged: Sequence[Judged], entries: Sequence[Entry], judge: Judge) 
     failures = [each for each in judged if is_failure(each.result)]
     seen: set[str] = set()
     for trial, result in failures:
-        result["faults"] = list(judge.accepted_faults(trial, seen))
+        result["faults"] = []
+        if accept := judge.conditions.accept:
+            from samebytes.validator.causes import accepted_among  # the catalogue is slow to build
+
+            result["faults"] += accepted_among(accept, trial, seen)
         seen.update(result["faults"])
         listed = any(entry.covers(result["id"], trial.op) for entry in entries)
         result["known"] = listed or bool(result["faults"])

@@ -2,10 +2,9 @@
 
 import base64
 import re
-from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate, combinations
+from itertools import accumulate
 from typing import Any
 
 from samebytes.reference.errors import InputError
@@ -16,10 +15,8 @@ from samebytes.targets.templates import filled
 from samebytes.values.exact_json import decode, dump
 from samebytes.values.pointers import without
 
-LARGEST_MODELLED = 400_000  # bytes; the model of a faulty implementation is slow
 _SURE_DEPTH = 100  # RULE-4
 _STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"', re.DOTALL)
-_ALL_SUBSETS_UP_TO = 5
 
 
 @dataclass(frozen=True)
@@ -78,26 +75,6 @@ class Conditions:
             return "sha256:" + answer
         return f"(not {self.digest}) {answer}"
 
-    def excuse(
-        self, op: str, subject: Input, outcome: Any, seen: Collection[str] = ()
-    ) -> tuple[str, ...]:
-        """The accepted faults that reproduce a wrong answer. `seen` excused earlier ones."""
-        if not self.accept:
-            return ()
-
-        from samebytes.diagnosis.evidence import Evidence, Work
-        from samebytes.faults.entries.catalogue import adding, in_order, model_with
-        from samebytes.faults.model.perform import perform
-
-        if isinstance(subject, bytes) and len(subject) > LARGEST_MODELLED:  # so try just once
-            names = adding(frozenset(), in_order(seen or self.accept))
-            return in_order(names) if perform(model_with(names), op, subject) == outcome else ()
-        evidence = Evidence(op, subject, outcome, Work())
-        for some in _subsets(in_order(self.accept)):
-            if evidence.is_reproduced_by(names := adding(frozenset(), some)):
-                return in_order(evidence.fewest(names))
-        return ()
-
 
 def refusal_of(op: str, subject: Input) -> str | None:
     try:
@@ -105,13 +82,6 @@ def refusal_of(op: str, subject: Input) -> str | None:
     except InputError as error:
         return error.code
     return None
-
-
-def _subsets(names: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """The target need not have every fault that is accepted."""
-    sizes = range(len(names), 0, -1)
-    for size in sizes if len(names) <= _ALL_SUBSETS_UP_TO else (*sizes[:2], 1):
-        yield from combinations(names, size)
 
 
 def _depth(text: bytes) -> int:

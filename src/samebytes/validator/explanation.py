@@ -3,11 +3,15 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from samebytes.diagnosis.evidence import Evidence, Work
-from samebytes.faults.entries.catalogue import Names, in_order
 from samebytes.reference.outcome import REFUSED
-from samebytes.validator.causes import Causes, confirmed_causes, faults_in, reproduces
-from samebytes.validator.conditions import LARGEST_MODELLED
+from samebytes.validator.causes import (
+    LARGEST_MODELLED,
+    Causes,
+    causes_among,
+    confirmed_causes,
+    faults_in,
+    reproduces,
+)
 from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.refusals import refused_types, type_of
 from samebytes.validator.trials import NOT_ASKED, Judge, Key, Trial
@@ -62,13 +66,3 @@ def explain(
 
 def _crashed_for_a_refusal(trial: Trial) -> bool:
     return trial.verdict == "crash" and trial.expected is REFUSED
-
-
-def causes_among(faults: Names, trials: Sequence[Trial]) -> Causes:
-    """For each answer that these faults reproduce, the fewest of them that do."""
-    return {
-        trial.key: in_order(Evidence(trial.op, trial.subject, outcome, Work()).fewest(faults))
-        for trial in trials
-        for outcome in [trial.reply.outcome]
-        if reproduces(faults, trial)
-    }

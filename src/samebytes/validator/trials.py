@@ -1,6 +1,6 @@
 """Putting inputs to a target, and judging what comes back."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from samebytes.reference.operations import Input
@@ -116,9 +116,3 @@ class Judge:
         if op == "fingerprint":
             reply = reply._replace(outcome=self.conditions.respelled(reply.outcome))
         return Trial(op, given, subject, expected, reply, verdict_of(reply, expected))
-
-    def accepted_faults(self, trial: Trial, seen: Collection[str] = ()) -> tuple[str, ...]:
-        """Those of `--accept` that are behind a wrong answer."""
-        if not trial.has_model:
-            return ()
-        return self.conditions.excuse(trial.op, trial.subject, trial.reply.outcome, seen)

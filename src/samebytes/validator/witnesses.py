@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from samebytes.diagnosis.reading_back import read_back, recognised
+from samebytes.diagnosis.reading_back import read_back
 from samebytes.reference.canonical import fingerprint_of
 from samebytes.reference.operations import Input
 from samebytes.reference.outcome import REFUSED, right_outcome
@@ -21,6 +21,7 @@ _MOST_RESTARTS = 8
 _MOST_WITNESSES = 40
 _STORED_BYTES = 400  # of a stored answer's input, past which reading back is hopeless
 _FULL_READINGS = 12  # so many may fail, before the later ones get less effort
+_SLIGHT_EFFORT = 0.05
 _STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"(:?)')
 _UNUSUAL_CHARACTERS = re.compile(r"(?:\\u[0-9a-fA-F]{4}|[^ -~])+")
 _NUMBER_OR_DIGEST = re.compile(r"[0-9a-f]{64}|-?\d[\d.eE+-]*")
@@ -126,10 +127,10 @@ class _Search:
         if outcome is REFUSED:
             return Witness("refused", trial)
         if isinstance(subject, bytes) and isinstance(outcome, bytes):
-            reading = recognised(subject, outcome.__eq__, effort=0.05)
+            reading = read_back(subject, outcome, _SLIGHT_EFFORT)
             return Witness("wrote", trial, outcome, reading.label if reading else "")
         if isinstance(subject, bytes) and isinstance(outcome, str):
-            effort = 1 if self.failed_readings < _FULL_READINGS else 0.05
+            effort = 1 if self.failed_readings < _FULL_READINGS else _SLIGHT_EFFORT
             if reading := read_back(subject, outcome, effort):
                 return Witness("wrote", trial, reading.text, reading.label)
             self.failed_readings += 1

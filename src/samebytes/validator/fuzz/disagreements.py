@@ -13,7 +13,7 @@ from samebytes.reference.errors import InputError
 from samebytes.reference.operations import ALL_OPERATIONS
 from samebytes.suite.clauses import clauses
 from samebytes.suite.load import Vector, stored_input
-from samebytes.validator.causes import Causes, diagnosed, faults_in, reproduces
+from samebytes.validator.causes import Causes, accepted_among, diagnosed, faults_in, reproduces
 from samebytes.validator.findings import Findings
 from samebytes.validator.follow_ups import FollowUps
 from samebytes.validator.report.document import Judged, Result, result_of
@@ -56,7 +56,7 @@ class Disagreements:
         """Keep it, shrunk, if the findings so far do not account for it."""
         if not trial.failed:
             self._keep_right([trial])
-        elif self._judge.accepted_faults(trial):
+        elif self._is_accepted(trial):
             self.accepted += 1
         elif self._is_new(trial) and (trial.reply.failure or not self._is_full()):
             self._add(trial if trial.verdict == "timeout" else self._shrunk(trial))
@@ -82,6 +82,9 @@ class Disagreements:
         """They rule faults out."""
         self._right += [trial for trial in trials if not trial.failed and trial.size < 1000]
 
+    def _is_accepted(self, trial: Trial) -> bool:
+        return bool(accepted_among(self._judge.conditions.accept, trial))
+
     def _is_new(self, trial: Trial) -> bool:
         if trial.reply.failure:
             return all((seen.op, seen.verdict) != (trial.op, trial.verdict) for seen in self._wrong)
@@ -94,7 +97,7 @@ class Disagreements:
         seconds = self._deadline + _OVERTIME_SECONDS - time.monotonic()
         follow_ups = FollowUps(self._judge, [found], 0, _SHRINK_STEPS, seconds)
         small = follow_ups.shrunk(
-            found, lambda trial: not self._is_new(trial) or bool(self._judge.accepted_faults(trial))
+            found, lambda trial: not self._is_new(trial) or self._is_accepted(trial)
         )
         self._keep_right(follow_ups.trials.values())
         return small
