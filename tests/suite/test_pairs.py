@@ -52,4 +52,4 @@ def test_the_free_members_are_those_that_the_spec_lists():
 
 
 def test_no_url_names_a_host():
-    assert [pair["id"] for pair in PAIRS if re.search("://[^/]", pair["a"] + pair["b"])] == []
+    assert [pair["id"] for pair in PAIRS if re.search("://[^/:]", pair["a"] + pair["b"])] == []

@@ -62,7 +62,7 @@ def file_text(api, pairs):
         f"Pairs of requests to {TITLES[api.name]}, and whether a key may be the same for both."
     )
     head = {"format": 1, "kind": "keys", "api": api.name, "description": description}
-    lines = ",\n".join(json.dumps(pair) for pair in pairs)
+    lines = ",\n".join(json.dumps(pair, separators=(",", ":")) for pair in pairs)
     return f'{json.dumps(head)[:-1]}, "pairs": [\n{lines}\n]}}\n'
 
 

@@ -34,8 +34,8 @@ def chosen(pairs: Sequence[Pair], distinct: Sequence[str], ignore: Sequence[str]
 
 
 def _large_pair(pairs: Sequence[Pair]) -> Pair:
-    """Too large to store: the longest pair, with over a MiB more before its difference."""
-    longest = max(pairs, key=lambda pair: len(pair.a.body))
+    """Too large to store: a long text, with over a MiB more before its difference."""
+    longest = next(pair for pair in pairs if pair.id.endswith("/user-text-inside-12000-characters"))
     at = first_difference(longest.a.body, longest.b.body)
     a, b = (
         side._replace(body=side.body[:at] + "a and " * 200_000 + side.body[at:])

@@ -27,6 +27,7 @@ MISSED = {
         "a date, an id or a number in a text",
         "One order's or day's answer is served for another's.",
     ),
+    "link": ("a part of a URL", "Two images or pages with like addresses share answers."),
     "markup": ("markup in a text", "Text inside tags or comments has no effect on the answer."),
     "checksum": ("texts that have one checksum", "Unrelated prompts share answers; use SHA-256."),
     "chance": (

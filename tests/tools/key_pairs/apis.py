@@ -69,7 +69,10 @@ class Chat(Api):
         return body | {"messages": [self.turn("system", text), *body["messages"]]}
 
     def image(self, data):
-        return {"type": "image_url", "image_url": {"url": data_url(data)}}
+        return self.linked("image", data_url(data))
+
+    def linked(self, kind, url):
+        return {"type": "image_url", "image_url": {"url": url}} if kind == "image" else None
 
     def tool(self, name, description, schema):
         function = {"name": name, "description": description, "parameters": schema}
@@ -131,7 +134,10 @@ class Responses(Api):
         return {"type": "input_text", "text": text}
 
     def image(self, data):
-        return {"type": "input_image", "detail": "auto", "image_url": data_url(data)}
+        return self.linked("image", data_url(data))
+
+    def linked(self, kind, url):
+        return {"type": f"input_{kind}", "detail": "auto", f"{kind}_url": url}
 
     def tool(self, name, description, schema):
         function = {"name": name, "description": description, "parameters": schema}
@@ -183,6 +189,10 @@ class Anthropic(Api):
     def image(self, data):
         source = {"type": "base64", "media_type": "image/png", "data": data}
         return {"type": "image", "source": source}
+
+    def linked(self, kind, url):
+        block = "image" if kind == "image" else "document"
+        return {"type": block, "source": {"type": "url", "url": url}}
 
     def tool(self, name, description, schema):
         return {"name": name, "description": description, "input_schema": schema}
@@ -259,6 +269,9 @@ class Gemini(Api):
 
     def image(self, data):
         return {"inlineData": {"mimeType": "image/png", "data": data}}
+
+    def linked(self, kind, url):
+        return {"fileData": {"mimeType": "image/png", "fileUri": url}} if kind == "file" else None
 
     def tool(self, name, description, schema):
         return {"name": name, "description": description, "parametersJsonSchema": schema}

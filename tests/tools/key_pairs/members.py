@@ -124,6 +124,10 @@ class _Walk:
         name, path = member.name, (*path, member.name)
         if name == "role" or {name, "/".join(path[-2:])} & self.api.links:
             return []  # these cannot change alone: mistakes.py has their pairs
+        if "tools" in path and not member.required and self.in_full:
+            if member in self.seen:  # many kinds of tool share their options
+                return []
+            self.seen.add(member)
         names = {each.name for each in holder.members}
         base = {} if holder is self.root else self.smallest(holder, path[:-1])
         needed = [(n, v) for n, v in self.companions.get(name, {}).items() if n in names]

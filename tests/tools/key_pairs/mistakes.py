@@ -7,7 +7,7 @@ import itertools
 from tools.key_pairs.apis import CALL, PIXEL, QUESTION, SCHEMA
 from tools.key_pairs.pair import Pair, place_of
 from tools.key_pairs.samples import OTHER_PIXEL
-from tools.key_pairs.texts import EVERYWHERE, TEXTS, long_texts
+from tools.key_pairs.texts import EVERYWHERE, LINKS, LONG_TOO, TEXTS
 
 SEPARATORS = {
     "nothing": "",
@@ -172,7 +172,7 @@ UNKNOWN_SETTINGS = {
 
 def mistake_pairs(api):
     for source in (
-        *(_texts, _models, _settings, _tool_inputs, _schemas, _unknown_members),
+        *(_texts, _links, _models, _settings, _tool_inputs, _schemas, _unknown_members),
         *(_turns, _boundaries, _calls, _sizes),
     ):
         yield from source(api)
@@ -200,8 +200,17 @@ def _rows(table):
 def _texts(api):
     for place, request in _text_places(api).items():
         for change, name, a, b in _rows(TEXTS):
-            if place == "user" or name in EVERYWHERE:
+            if place == "user" or name in EVERYWHERE or (place, name) in LONG_TOO:
                 yield Pair(f"{place} text {name}", change, request(a), request(b))
+
+
+def _links(api):
+    for kind in ("image", "file"):
+        for name, urls in LINKS.items():
+            if api.linked(kind, ""):
+                a, b = (api.request(("user", [api.linked(kind, url)])) for url in urls)
+                change = "letter-case" if name == "letter case" else "link"
+                yield Pair(f"{kind} link {name}", change, a, b)
 
 
 def _models(api):
@@ -416,9 +425,6 @@ def _calls(api):
 
 
 def _sizes(api):
-    a, b = (api.request(("user", text)) for text in long_texts(80_000, 70_000))
-    yield Pair("user text past 64 KiB", "long-text", a, b)
-
     noise = hashlib.shake_128().digest(9000)
     images = (base64.b64decode(PIXEL) + noise[:6000] + word + noise[6000:] for word in (b"a", b"b"))
     a, b = (api.request(("user", [api.image(base64.b64encode(x).decode())])) for x in images)

@@ -12,6 +12,13 @@ def long_texts(size, at):
     return tuple(text[:at] + word + text[at + len(word) :] for word in (" sea ", " set "))
 
 
+# They have no host, so that a library which fetches a URL reaches nothing.
+LINKS = {
+    "query": ("https:///chart.png?port=brest", "https:///chart.png?port=dover"),
+    "folder": ("https:///brest/chart.png", "https:///dover/chart.png"),
+    "letter case": ("https:///s/aB.png", "https:///s/Ab.png"),
+    "port": ("https://:8443/chart.png", "https://:9443/chart.png"),
+}
 TEXTS = {
     "white-space": {
         "trailing space": ("Once upon a", "Once upon a "),
@@ -29,6 +36,7 @@ TEXTS = {
     },
     "letter-case": {
         "capital": ("Translate: polish", "Translate: Polish"),
+        "capital in a link": tuple(f"Read {url}" for url in LINKS["letter case"]),
         "capital outside ascii": ("Translate: \u00e9tat", "Translate: \u00c9tat"),
     },
     "punctuation": {
@@ -76,7 +84,12 @@ TEXTS = {
         "email": ("Write to ana@one.invalid", "Write to eva@one.invalid"),
         "phone": ("Call 202-555-0142", "Call 202-555-0143"),
         "path": ("Open /tmp/run-a/out.txt", "Open /tmp/run-b/out.txt"),
-        "link": ("Read https:///tides?port=1", "Read https:///tides?port=2"),
+    },
+    "link": {
+        "link query": tuple(f"Read {url}" for url in LINKS["query"]),
+        "link folder": tuple(f"Read {url}" for url in LINKS["folder"]),
+        "link port": tuple(f"Read {url}" for url in LINKS["port"]),
+        "link fragment": ("Read https:///tides#ebb", "Read https:///tides#low"),
     },
     "markup": {
         "tag": ("Convert: <b>tide</b>", "Convert: <i>tide</i>"),
@@ -104,11 +117,12 @@ TEXTS = {
         "end of 600 characters": long_texts(600, 595),
         "end of 5,000 characters": long_texts(5000, 4995),
         "start of 5,000 characters": long_texts(5000, 0),
-        "middle of 12,000 characters": long_texts(12_000, 6100),
+        "inside 12,000 characters": long_texts(12_000, 9000),
     },
 }
 # Those that are tried in every place that holds text. The rest are tried in the user's turn.
 EVERYWHERE = {
     *("trailing space", "two spaces", "indentation", "capital", "chinese", "composed"),
-    *("number", "date", "timestamp", "uuid", "end of 5,000 characters"),
+    *("number", "date", "timestamp", "uuid", "end of 600 characters"),
 }
+LONG_TOO = {(place, "end of 5,000 characters") for place in ("system", "tool result")}

@@ -45,14 +45,16 @@ def judged(wrapper, folder):
 
 
 def cell(document, kind):
-    messages = [each["message"] for each in document["findings"] if each["kind"] == kind]
-    absent = [m.removesuffix(" is not in the key") for m in messages if m.endswith("in the key")]
-    others = [re.sub(r"^the key misses | changes the key| \(at .*", "", m) for m in messages]
-    phrases = [each for each in others if not each.endswith("in the key")]
-    if absent:
-        names = sorted(f"`{pointer.rpartition('/*')[2]}`" for pointer in absent)
-        phrases.insert(0, " ".join(names))
-    return "; ".join(phrases) or "None"
+    members, others = [], []
+    for finding in document["findings"]:
+        name = f"`{finding['pointer'].rpartition('*/')[2].strip('/*')}`"
+        if finding["kind"] == kind and finding["message"].endswith("is not in the key"):
+            members.append(name)
+        elif finding["kind"] == kind:
+            words = re.sub(r"^the key misses |,? changes the key| \(at .*", "", finding["message"])
+            is_at_root = kind == "collision" and finding["pointer"].count("/") == 1
+            others.append(f"{words}, in {name}" if is_at_root else words)
+    return "; ".join(filter(None, [", ".join(sorted(members)), *others])) or "None"
 
 
 def row(package, document):
