@@ -9,8 +9,7 @@ from recording.gateway_rig import pointed_at, without_providers
 from samples import SECRET, chat, command, har, lines, record, user
 from support import run
 
-from samebytes import fingerprint
-from samebytes.audit import proofs, sent_calls
+from samebytes import fingerprint, outline_json
 from samebytes.audit.service_log import ServiceLog
 
 A, B, C = (chat(user(f"{SECRET} {letter}")) for letter in "abc")
@@ -19,12 +18,6 @@ STRAY, OTHER = fingerprint("stray"), fingerprint("other")
 BASE64 = base64.b64encode(bytes.fromhex(FP[7:])).decode()
 STREAM = {"stream": True}
 CUT_EMOJI = json.dumps(chat(user("\ud83d")))
-
-
-@pytest.fixture(autouse=True)
-def _give_up_soon(monkeypatch):
-    monkeypatch.setattr(proofs, "EFFORTS", [30_000] * 20)
-    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 0)
 
 
 @pytest.fixture
@@ -41,6 +34,11 @@ def audit(tmp_path):
         return command("audit", "--log", "-", "--sent", tmp_path / "sent", *flags, stdin=lines(log))
 
     return audit
+
+
+def bodiless(body, **labels):
+    """Nothing is searched for such a call, which keeps a test quick."""
+    return {"request_fp": fingerprint(body), **labels}
 
 
 def case(name, body):
@@ -79,14 +77,18 @@ def test_verdicts(audit, sent, logged, verdicts):
 @pytest.mark.parametrize(
     ("sent", "logged", "paired"),
     [
-        ([case("1", A), case("2", B)], [("2", STRAY), ("1", OTHER)], [OTHER, STRAY]),
-        ([B, A | STREAM], [A, STRAY], [STRAY, FP]),
-        ([A, B], [STRAY, OTHER], [STRAY, OTHER]),
-        ([A, A], [STRAY, OTHER], [STRAY, OTHER]),
-        ([A, A, B], [STRAY, OTHER], [STRAY, STRAY, OTHER]),
+        (
+            [bodiless(A, case="1"), bodiless(B, case="2")],
+            [("2", STRAY), ("1", OTHER)],
+            [OTHER, STRAY],
+        ),
+        ([bodiless(B), A | STREAM], [A, STRAY], [STRAY, FP]),
+        ([bodiless(A), bodiless(B)], [STRAY, OTHER], [STRAY, OTHER]),
+        ([bodiless(A), bodiless(A)], [STRAY, OTHER], [STRAY, OTHER]),
+        ([bodiless(A), bodiless(A), bodiless(B)], [STRAY, OTHER], [STRAY, STRAY, OTHER]),
         ([A, B, C], [A, A, A], [FP, FP, FP]),
     ],
-    ids=["case", "proof", "order", "repeat", "retry", "stale"],
+    ids=["case", "explanation", "order", "repeat", "retry", "stale"],
 )
 def test_pairing(audit, sent, logged, paired):
     assert [row["logged"] for row in audit(sent, logged, "--jsonl").rows] == paired
@@ -111,8 +113,7 @@ def test_a_row(audit):
     assert summary["slips"]["added-by-sdk"]["calls"] == 1
 
 
-def test_a_hash_of_a_body_that_has_none(audit, monkeypatch):
-    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 1)
+def test_a_hash_of_a_body_that_has_none(audit):
     [row] = audit([CUT_EMOJI], [chat(user("\ufffd"))], "--jsonl").rows
     assert (row["verdict"], row["expected"], row["refused"]) == ("mismatch", None, "lone-surrogate")
     assert row["faults"] == ["lone-surrogate-replaced"]
@@ -143,17 +144,14 @@ def test_excuses_are_said_to_need_the_body(audit):
     assert "--diagnose-all" not in done.out
 
 
-def test_a_slip_cannot_be_accepted():
+def test_a_kind_of_mistake_cannot_be_accepted():
     done = run("audit", "--accept", "added-by-sdk", "--log", "x", "--sent", "x")
     assert done.returncode == 2
-    assert "is a slip" in done.stderr
+    assert "not a fault" in done.stderr
     assert "--ignore" in done.stderr
 
 
-def test_the_fingerprint_of_another_call_is_told_with_no_search(audit, monkeypatch):
-    monkeypatch.setattr(proofs, "MOST_FOR_THE_CATALOGUE", 4)
-    for search in ("by_edits", "by_catalogue"):
-        monkeypatch.delattr(proofs.Explainer, search)
+def test_the_fingerprint_of_another_call_is_named(audit):
     swapped = [case("1", A), case("2", B)], [("1", B), ("2", A)]
     assert [row["belongs_to"] for row in audit(*swapped, "--jsonl").rows] == [2, 1]
     text = audit(*swapped).out
@@ -161,19 +159,46 @@ def test_the_fingerprint_of_another_call_is_told_with_no_search(audit, monkeypat
     assert "nothing explains" not in text
 
 
-def test_only_so_many_bodies_are_searched(audit, monkeypatch):
-    monkeypatch.setattr(proofs, "MOST_SEARCHED", 2)
-    run = [A | STREAM, B | STREAM, C | STREAM], [A, B, C]
-    assert [row["diagnosed"] for row in audit(*run, "--jsonl").rows] == [True, True, False]
-    assert all(row["slips"] for row in audit(*run, "--jsonl", "--diagnose-all").rows)
+def test_each_of_many_calls_is_explained(audit):
+    own = [chat(user(str(number))) for number in range(300)]
+    rows = audit([body | STREAM for body in own], own[::-1], "--jsonl").rows
+    assert [row["logged"] for row in rows] == list(map(fingerprint, own))
+    assert {tuple(row["slips"]) for row in rows} == {("added-by-sdk",)}
 
 
-def test_one_value_for_every_call_is_sought_at_length_once(audit, monkeypatch):
-    efforts = []
-    monkeypatch.setattr(proofs, "EFFORTS", [proofs.EFFORT] * 3)
-    monkeypatch.setattr(proofs.Explainer, "by_edits", lambda *given: efforts.append(given[-1]))
-    audit([A, B, C], [STRAY] * 3)
-    assert [effort == proofs.EFFORT for effort in efforts] == [True, False, False]
+def test_a_body_too_large_to_search_still_gets_its_verdict(audit):
+    large = chat(user("a" * 9_000_000))
+    [row] = audit([large | STREAM], [large], "--jsonl").rows
+    assert (row["verdict"], row["diagnosed"]) == ("mismatch", False)
+
+
+def test_names_in_users_data_are_shown_only_when_asked(audit):
+    def with_input(data):
+        return chat(user([{"type": "tool_use", "input": data}]))
+
+    run = [with_input({"ann@example.com": None, "n": 1})], [with_input({"n": 1})]
+    assert "/messages/0/content/0/input/* removed" in audit(*run).out
+    assert "ann@" not in audit(*run, "--json").out
+    assert "ann@" in audit(*run, "--show-text").out
+
+
+def test_outlines_are_checked_against_what_was_sent(tmp_path, monkeypatch):
+    def rows(sent, outlined):
+        log = [bodiless(body, outline=outline_json(json.dumps(body), "k")) for body in outlined]
+        for entry in log:
+            entry["request_fp"] = fingerprint(first)
+        (tmp_path / "sent").write_text(lines(sent))
+        arguments = ("audit", "--jsonl", "--log", "-", "--sent", tmp_path / "sent")
+        return [(r["verdict"], r["outline"]) for r in command(*arguments, stdin=lines(log)).rows]
+
+    first, second = chat(metadata={"a": "1", "b": "2"}), chat(metadata={"b": "2", "a": "1"})
+    monkeypatch.delenv("SAMEBYTES_KEY", raising=False)
+    assert rows([first], [first]) == [("match", "unchecked")]
+    captured = bodiless(first, outline=outline_json(json.dumps(first), "k"))
+    assert rows([captured], [second]) == [("mismatch", "mismatch")]
+    monkeypatch.setenv("SAMEBYTES_KEY", "k")
+    assert rows([first], [second]) == [("mismatch", "mismatch")]
+    assert rows([first, second], [second, first]) == [("match", "match")] * 2
 
 
 def test_a_log_that_is_not_text_is_refused(tmp_path):
@@ -187,16 +212,6 @@ def test_a_log_that_is_not_text_is_refused(tmp_path):
 def test_a_prompt_logged_as_the_value_is_not_shown(audit):
     assert "withheld" in audit([A], [SECRET]).out
     assert SECRET not in audit([A], [SECRET], "--json").out
-
-
-def test_memory_is_bounded_and_verdicts_do_not_suffer(audit, monkeypatch):
-    monkeypatch.setattr(sent_calls, "MAX_KEPT_BYTES", 130)
-    rows = audit([A, B | STREAM, C | STREAM], [A, B, C], "--jsonl").rows
-    assert [(row["verdict"], row.get("diagnosed")) for row in rows] == [
-        ("match", None),
-        ("mismatch", True),
-        ("mismatch", False),
-    ]
 
 
 def test_a_capture_and_a_log_as_people_save_them(tmp_path):
@@ -276,11 +291,12 @@ def test_forwarded_calls_are_audited(tmp_path, provider):
 
 @pytest.mark.parametrize("key", ["0123456789abcdef" * 2, "0123456789abcdef" * 4, BASE64])
 def test_a_key_that_looks_like_a_digest_is_not_shown(audit, key):
-    for sent, logged in ([B], [key]), ([B], [B, key]):
+    for sent, logged in ([bodiless(B)], [key]), ([B], [B, key]):
         for flags in [], ["--json"]:
             done = audit(sent, logged, *flags)
             assert (done.status, key in done.out + done.err) == (1, False)
-    assert key not in command("verify", "-", stdin=lines([record(B, request_fp=key)])).out
+    assert key not in command("verify", "-", stdin=lines([record("[]", request_fp=key)])).out
+    assert key in audit([B], [B, key], "--show-text").out
     assert key not in "".join(audit([{"request_fp": key}], [B])[1:])
 
 

@@ -5,7 +5,7 @@ import pytest
 from samples import SECRET, chat, command, lines, record, user
 
 import samebytes
-from samebytes.audit import verify as engine
+from samebytes.suite.schemas import schema_violation
 
 
 def verify(*entries, flags=("--jsonl",)):
@@ -92,19 +92,51 @@ def test_a_body_past_our_own_limit_is_not_blamed_on_the_service():
     assert "too-deep" in done.err
 
 
-def test_a_prompt_logged_as_the_hash_is_not_shown(monkeypatch):
-    monkeypatch.setattr(engine, "MAX_UNEXPLAINED", 0)
+def test_a_prompt_logged_as_the_hash_is_not_shown():
     wrong = record(chat(), request_fp=SECRET)
     assert SECRET not in verify(wrong).out
     assert SECRET in verify(wrong, flags=["--show-text"]).out
 
 
-def test_diagnosis_is_bounded_and_says_so(monkeypatch):
-    monkeypatch.setattr(engine, "MAX_DIAGNOSED_BYTES", 2048)
-    wrong = [by_json_dumps(chat(user(str(number)))) for number in range(4)]
-    assert [row["diagnosed"] for row in verify(*wrong).rows] == [True, True, False, False]
-    assert "diagnosis left out 2 of the mismatches" in verify(*wrong, flags=()).out
-    assert all(row["faults"] for row in verify(*wrong, flags=["--jsonl", "--diagnose-all"]).rows)
+def test_diagnosis_is_bounded_and_says_so():
+    large = by_json_dumps(chat(user("a" * 9_000_000)))
+    assert "diagnosis left out 1 of the mismatches" in verify(large, flags=()).out
+    [row] = verify(large, flags=["--jsonl", "--diagnose-all"]).rows
+    assert row["faults"] == ["spaces-after-separators"]
+
+
+def outlined(body, of=None, key="k"):
+    return record(body, outline=samebytes.outline_json(json.dumps(of or body), key))
+
+
+def test_an_outline_is_checked_as_the_fingerprint_is(monkeypatch):
+    monkeypatch.setenv("SAMEBYTES_KEY", "k")
+    stale = outlined(chat(), of=chat(user("another prompt")))
+    leaking = outlined(chat())
+    leaking["outline"]["shape"]["messages"][0]["content"] = SECRET
+    done = verify(outlined(chat()), stale, leaking, record(chat(), outline={"title": "its own"}))
+    assert (done.status, done.verdicts) == (1, ["match", "mismatch", "mismatch", "match"])
+    assert [row.get("outline") for row in done.rows] == ["match", "mismatch", "mismatch", None]
+    text = verify(leaking, flags=()).out
+    assert ("differs at /messages/0/content" in text, SECRET in text) == (True, False)
+    document = json.loads(verify(stale, flags=["--json"]).out)
+    assert schema_violation(document, "verify") is None
+
+
+def test_key_order_counts_in_an_outline_only_if_the_body_is_logged_as_text(monkeypatch):
+    monkeypatch.setenv("SAMEBYTES_KEY", "k")
+    body = chat(metadata={"a": "1", "b": "2"})
+    entry = outlined(body, of=chat(metadata={"b": "2", "a": "1"}))
+    assert verify(entry, entry | {"body": body}).verdicts == ["mismatch", "match"]
+
+
+def test_an_outline_under_another_key_is_neither_right_nor_wrong(monkeypatch):
+    monkeypatch.delenv("SAMEBYTES_KEY", raising=False)
+    done = verify(outlined(chat()), flags=())
+    assert (done.status, "outline was not checked for 1 call" in done.out) == (0, True)
+    monkeypatch.setenv("SAMEBYTES_KEY", "another")
+    done = verify(outlined(chat()))
+    assert (done.status, done.rows[0]["outline"], "key_id" in done.err) == (2, "unchecked", True)
 
 
 def test_a_match_says_what_it_does_not_prove():
@@ -113,7 +145,7 @@ def test_a_match_says_what_it_does_not_prove():
 
 @pytest.mark.parametrize(("prompt", "is_likely"), [("card [REDACTED]", True), ("card 4", False)])
 def test_body_altered_is_suggested_only_when_likely(prompt, is_likely):
-    done = verify(record(chat(user(prompt)), request_fp=hashed("other")), flags=())
+    done = verify(record([prompt], request_fp=hashed("other")), flags=())
     assert ("body_altered" in done.out) == is_likely
 
 

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 from samples import SECRET, assistant, chat, command, lines, record, schema, user
 
 from samebytes import canonicalize, fingerprint
-from samebytes.diagnosis.explaining.explainer import EFFORT, Explainer, Sent
-from samebytes.diagnosis.explaining.slips import SLIPS
+from samebytes.diagnosis.explanation import CAUSES
 from samebytes.faults.entries.catalogue import model_with
 from samebytes.faults.model.perform import perform
 from samebytes.values.pointers import without
@@ -34,7 +33,7 @@ def compact(value, **options):
     return json.dumps(value, separators=(",", ":"), **options)
 
 
-# The body sent; the value hashed, or the hash; the slips and faults; the differences.
+# The body sent; the value hashed, or the hash; the kinds and faults; the differences.
 KINDS = {
     "the SDK adds stream": (
         chat(stream=True, stream_options={"include_usage": True}),
@@ -214,9 +213,9 @@ def test_each_kind(sent, own, causes, changes):
     assert listed(row) == set(filter(None, changes.split(", ")))
 
 
-def test_every_slip_has_a_case():
+def test_every_kind_has_a_case():
     covered = {name for _, _, causes, _ in KINDS.values() for name in causes.split()}
-    assert set(SLIPS) - covered == {"model-from-path"}
+    assert set(CAUSES) - covered == {"model-from-path"}
     sent = {"messages": [user([{"text": "hi"}])]}
     [row] = verified((sent, sent | {"modelId": "nova"}), url=CONVERSE)
     assert (row["slips"], listed(row)) == (["model-from-path"], {"/modelId added"})
@@ -234,20 +233,32 @@ def test_a_member_of_another_call_is_tried_as_null():
     assert listed(row) == {"/tenant added", "/metadata/trace added"}
 
 
-def explain(explainer, sent, own, effort):
-    logged = own if isinstance(own, str) else fingerprint(own)
-    return explainer.by_edits(Sent(json.dumps(sent).encode()), {logged}, effort)
+def test_a_small_call_shows_what_to_try_on_a_large_one():
+    sent, own, causes, _ = KINDS["Node: undefined, a Date and stream"]
+    long = {"messages": [user("word " * 400_000)]}
+    _, row = verified((sent, own), (sent | long, own | long))
+    assert names(row) == set(causes.split())
 
 
-def test_what_explained_one_call_is_tried_first_on_the_next():
-    sent, own, _, _ = KINDS["Node: undefined, a Date and stream"]
-    taught, more = Explainer(), {"model": "other"}
-    assert explain(taught, sent, own, EFFORT)
-    assert explain(taught, sent | more, own | more, 5_000)
-    assert not explain(Explainer(), sent | more, own | more, 5_000)
+def test_a_body_that_a_database_reordered_at_every_depth():
+    own = {"who": "ann", "did": "pay", "details": {"total": 3, "order": 7, "coin": "EUR"}}
+    stored = {"did": "pay", "who": "ann", "details": {"coin": "EUR", "order": 7, "total": 3}}
+    [row] = verified((stored, sha(compact(own))))
+    assert (names(row), listed(row)) == ({"keys-unsorted"}, set())
 
 
-def test_a_habit_is_not_blamed_where_it_has_no_part():
+def test_a_nested_member_that_only_a_right_call_shows():
+    failed, done = {"event": {"id": 1, "reason": "disk"}}, {"event": {"id": 2}}
+    _, row = verified((failed, failed), (done, sha('{"event":{"id":2,"reason":undefined}}')))
+    assert (names(row), listed(row)) == ({"undefined-for-absent"}, {"/event/reason added"})
+
+
+def test_a_body_that_is_an_array():
+    [row] = verified(([{"a": {"b": {"c": 1, "d": 2}}}], [{"a": {"b": {"c": 1}}}]))
+    assert (names(row), listed(row)) == ({"left-out"}, {"/0/a/b/d removed"})
+
+
+def test_an_earlier_mistake_is_not_blamed_where_it_has_no_part():
     sent, own, _, _ = KINDS["Node: undefined, a Date and stream"]
     _, row = verified((sent, own), (chat(stream=True), chat()))
     assert (names(row), listed(row)) == ({"added-by-sdk", "drops-stream"}, {"/stream removed"})
@@ -293,12 +304,14 @@ BODIES = st.dictionaries(
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(BODIES, st.data())
-def test_the_differences_lead_to_a_value_that_gives_the_hash(body, data):
-    own = without(body, data.draw(st.sets(st.sampled_from(["/stream", "/top_p", "/*/a"]))))
-    if own != body and (found := explain(Explainer(), body, own, 30_000)):
-        assert found.differences
-        if all(kind == "removed" for _, kind in found.differences):
-            hashed = json.dumps(without(body, [at for at, _ in found.differences])).encode()
-            model = model_with(frozenset(found.faults))
-            assert perform(model, "fingerprint", hashed) == fingerprint(own)
+@given(BODIES.filter(bool), st.data())
+def test_a_member_that_is_left_out_is_always_found_and_truly_named(body, data):
+    name = data.draw(st.sampled_from(sorted(body)))
+    own = {other: value for other, value in body.items() if other != name}
+    entry = record(body, request_fp=fingerprint(own))
+    [row] = command("verify", "--jsonl", "--show-text", "-", stdin=lines([entry])).rows
+    assert names(row)
+    if "part" not in row:
+        assert listed(row) == {f"/{name} removed"}
+        model = model_with(frozenset(row["faults"]))
+        assert perform(model, "fingerprint", json.dumps(own).encode()) == fingerprint(own)

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Container
+from dataclasses import dataclass, field
 from typing import Any
 
-from samebytes.audit.matching import Request
-from samebytes.audit.verify import fingerprint_or_refusal
-from samebytes.diagnosis.explaining.causes import is_safe_to_show
-from samebytes.diagnosis.explaining.excuses import Excuses
+from samebytes.audit.causes import is_safe_to_show
+from samebytes.audit.excuses import Excuses
+from samebytes.audit.outlines import Body
+from samebytes.audit.verify import MOST_NOTICED, fingerprint_or_refusal
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
 from samebytes.providers import is_model_call
@@ -15,25 +16,37 @@ from samebytes.providers import is_model_call
 MAX_KEPT_BYTES = 256 * 2**20
 
 
-class SentCalls:
-    """`logged` holds the values seen so far. A body that was logged rightly is not needed."""
+@dataclass(eq=False, slots=True)
+class Request:
+    """One body under one case, however often it was sent."""
 
-    def __init__(self, excuses: Excuses, logged: Container[str | None]) -> None:
+    right: str | None  # its fingerprint
+    refused: str | None
+    case: str | None
+    url: str | None
+    body: Body  # with no text, if the capture has none or it was not kept
+    has_body: bool = False  # in the capture
+    expected: str | None = None  # the fingerprint, less what is ignored
+    excused: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def passing_values(self) -> list[str | None]:
+        return [self.right, *self.excused]
+
+
+class SentCalls:
+    def __init__(self, excuses: Excuses, settled: Container[str | None]) -> None:
+        """A body whose fingerprint is among the `settled` values will not be looked at again."""
         self.by_number: dict[int, Request] = {}
-        self.kept: list[Request] = []
-        self._excuses, self._logged = excuses, logged
+        self._excuses, self._settled = excuses, settled
         self._requests: dict[object, Request] = {}
-        self._auxiliary: list[int] = []
-        self._room, self._since_clearing = MAX_KEPT_BYTES, 0
+        self._room = MAX_KEPT_BYTES
 
     def add_record(self, record: dict[str, Any]) -> None:
         """From the gateway, which has hashed the body."""
-        right, body = record["request_fp"], record.get("body")
-        request = Request(
-            right, record.get("refused"), record.get("case"), record.get("url"), right
-        )
-        text = None if body is None else body.encode(errors="surrogatepass")
-        self._add(len(self.by_number) + 1, request, text)
+        text = record["body"].encode(errors="surrogatepass") if "body" in record else None
+        right, refused, case, url = map(record.get, ("request_fp", "refused", "case", "url"))
+        self._add(len(self.by_number) + 1, Request(right, refused, case, url, Body(text)))
 
     def add_call(self, call: Call, reader: Reader) -> None:
         """From a capture. Without the body, its own fingerprint is taken on trust."""
@@ -41,45 +54,30 @@ class SentCalls:
         if call.has_true_body:
             (right, refused), text = fingerprint_or_refusal(call.body), call.body_bytes()
         if refused or (right and is_safe_to_show(right)):
-            request = Request(right, refused, call.case, call.url, right)
-            self._add(call.number, request, text)
+            body = Body(text, call.order_is_known, call.outline)
+            self._add(call.number, Request(right, refused, call.case, call.url, body))
         else:
             reader.reject(call, "the call has neither the body as sent nor its fingerprint")
 
-    def forget_unlogged_auxiliary_calls(self) -> None:
+    def to_be_judged(self, logged: Container[str | None]) -> dict[int, Request]:
         """A service need not log a token count or an embedding."""
-        for number in self._auxiliary:
-            if not any(value in self._logged for value in self.by_number[number].answers):
-                del self.by_number[number]
+        return {
+            number: request
+            for number, request in self.by_number.items()
+            if is_model_call(request.url) or any(v in logged for v in request.passing_values)
+        }
 
-    def _add(self, number: int, request: Request, text: bytes | None) -> None:
-        if not is_model_call(request.url):
-            self._auxiliary.append(number)
-        body = (request.right or number) if text is None else hashlib.sha256(text).digest()
-        known = self._requests.setdefault((request.case, request.url, body), request)
+    def _add(self, number: int, request: Request) -> None:
+        text = request.body.text
+        identity = (request.right or number) if text is None else hashlib.sha256(text).digest()
+        known = self._requests.setdefault((request.case, request.url, identity), request)
         self.by_number[number] = known
+        request.expected = request.right
         if known is request and text is not None:
             request.has_body = True
-            text, request.due = self._excuses.due(text, request.right)
-            if request.due and request.due != request.right:
-                request.excused[request.due] = ()
-            for value, faults in self._excuses.accepted(text):
-                request.excused.setdefault(value, faults)
-            self._keep(request, text)
-
-    def _keep(self, request: Request, text: bytes) -> None:
-        self._since_clearing += len(text)
-        if len(text) > self._room and self._since_clearing > MAX_KEPT_BYTES // 16:
-            self._clear()
-        if len(text) <= self._room:
-            self._room -= len(text)
-            request.text = text
-            self.kept.append(request)
-
-    def _clear(self) -> None:
-        self._since_clearing = 0
-        for old in self.kept:
-            if old.text and any(value in self._logged for value in old.answers):
-                self._room += len(old.text)
-                old.text = None
-        self.kept = [old for old in self.kept if old.text]
+            _, request.expected, request.excused = self._excuses.expected(text, request.right)
+            is_needed = request.right not in self._settled or number <= MOST_NOTICED
+            if is_needed and len(text) <= self._room:
+                self._room -= len(text)
+            else:
+                request.body = request.body._replace(text=None)

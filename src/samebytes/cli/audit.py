@@ -8,13 +8,19 @@ from pathlib import Path
 import click
 
 from samebytes.audit.audit import Auditor
+from samebytes.audit.excuses import Excuses
 from samebytes.audit.service_log import ServiceLog
 from samebytes.cli.excuses import accept_option, ignore_option
 from samebytes.cli.gateway_options import gateway_options
-from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
-from samebytes.cli.output import complain, json_option
-from samebytes.cli.rows import Row, Rows, finish, reading
-from samebytes.diagnosis.explaining.excuses import Excuses
+from samebytes.cli.mismatches import (
+    cause_lines,
+    cause_of,
+    diagnose_all_option,
+    outline_lines,
+    value_lines,
+)
+from samebytes.cli.output import complain
+from samebytes.cli.rows import Row, Rows, finish, reading, row_options
 from samebytes.logs.named_values import values_in_file, values_in_line
 from samebytes.logs.reader import Reader
 from samebytes.recording.options import GatewayOptions
@@ -51,8 +57,7 @@ _LANGUAGES = {name: language for language, names in _PROGRAMS.items() for name i
 @accept_option
 @ignore_option
 @diagnose_all_option
-@json_option
-@click.option("--jsonl", is_flag=True, help="Print one line of JSON a row.")
+@row_options
 def audit(
     command: tuple[str, ...],
     log: str | None,
@@ -64,11 +69,13 @@ def audit(
     diagnose_all: bool,
     as_json: bool,
     jsonl: bool,
+    show_text: bool,
 ) -> None:
-    """Check that each fingerprint a service logs is that of the body it sent.
+    """Check that a service hashes the body that it sends.
 
-    The command runs behind a gateway on loopback, which gives stand-in replies, so no key is
-    needed. Its output goes to standard error. For a wrong fingerprint, this says what was hashed.
+    COMMAND runs behind a local gateway that answers in the provider's place, so no key is needed.
+    Each request_fp that it logs must be the fingerprint of a body that it sent. For a wrong one,
+    this says what was hashed. With SAMEBYTES_KEY set, logged outlines are checked too.
 
     \b
     Example:
@@ -81,7 +88,7 @@ def audit(
     excuses, status = Excuses(accept, ignore), 0
     if sent and log:
         with reading([log, sent]) as reader:
-            auditor = Auditor(reader, excuses, diagnose_all)
+            auditor = Auditor(reader, excuses, diagnose_all, show_text)
             auditor.note_logged(values_in_file(log, name))
             is_one_file = same_file(log, sent)
             for call in reader.calls([sent]):
@@ -95,7 +102,7 @@ def audit(
             sys.exit(2)  # the reader has said why
     else:
         reader = Reader(complain)
-        auditor = Auditor(reader, excuses, diagnose_all)
+        auditor = Auditor(reader, excuses, diagnose_all, show_text)
         if log:
             service_log = ServiceLog(log, name)
             with service_log.watching():
@@ -109,6 +116,7 @@ def audit(
         raise Problem("nothing to check: every call was a token count or an embedding, not logged")
     program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
     summary = auditor.causes.summary(_LANGUAGES.get(program))
+    summary["outlines"] = auditor.outlines.verdicts
     lines = list(cause_lines(summary, diagnose_all))
     if auditor.without_body:
         lost = "--ignore and --accept cannot apply" if accept or ignore else "nothing is diagnosed"
@@ -126,6 +134,7 @@ def audit(
     rows.sum_up(reader, auditor.verdicts, [*lines, _tally(auditor)], **summary)
     if status:
         raise Problem(f"the command failed with status {status}")
+    auditor.outlines.refuse_other_keys()
     finish(reader, auditor.verdicts.total() > auditor.verdicts["match"])
 
 
@@ -169,8 +178,10 @@ def _lines(row: Row) -> Iterator[str]:
     if verdict == "unsent":
         yield f"unsent: {logged or unshown} was logged, and no call was sent for it"
     elif verdict == "unlogged":
-        due = row["expected"] or f"null, as its body has no fingerprint ({row['refused']})"
-        yield f"call {row['call']}{case}: unlogged: expected {due}"
+        expected = row["expected"] or f"null, as its body has no fingerprint ({row['refused']})"
+        yield f"call {row['call']}{case}: unlogged: expected {expected}"
+    elif row.get("outline") == "mismatch":
+        yield from outline_lines(f"call {row['call']}{case}", row)
     elif verdict == "mismatch":
         yield f"call {row['call']}{case}: mismatch" + (
             f": {cause_of(row)}" if logged or row.get("no_digest") else ""

@@ -10,12 +10,13 @@ from samebytes.values.pointers import checked_ignore
 
 def _fault_names(_context: object, _option: object, names: tuple[str, ...]) -> frozenset[str]:
     for name in names:
-        from samebytes.diagnosis.explaining.slips import SLIPS
-        from samebytes.faults.entries.catalogue import FAULTS  # slow to build
+        # Imported here, since the catalogue is slow to build.
+        from samebytes.diagnosis.explanation import CAUSES
+        from samebytes.faults.entries.catalogue import FAULTS
 
-        if name in SLIPS and name not in FAULTS:
+        if name in CAUSES:
             raise Problem(
-                f"--accept {name}: that is a slip in what was hashed, not a fault of the hash "
+                f"--accept {name}: that is a mistake in what was hashed, not a fault of the hash "
                 "function; to excuse a member that is left out, use --ignore POINTER"
             )
         if name not in FAULTS:

@@ -39,6 +39,12 @@ def value_lines(row: Row, unshown: str) -> Iterator[str]:
             yield f"  {'':23} and {len(changes) - _MOST_DIFFERENCES:,} more, which --json lists"
 
 
+def outline_lines(call: str, row: Row) -> Iterator[str]:
+    yield f"{call}: mismatch: the fingerprint is right, but the outline is not that of the body"
+    for pointer in row["outline_differs"][:_MOST_DIFFERENCES]:
+        yield f"  differs at {pointer or 'the top'}"
+
+
 def _grouped(differences: list[Row]) -> list[str]:
     """One line for the same difference in many elements."""
     exact = [f"{each['pointer']} {each['kind']}" for each in differences]
@@ -48,8 +54,8 @@ def _grouped(differences: list[Row]) -> list[str]:
 
 
 def cause_lines(summary: dict[str, Any], diagnose_all: bool) -> Iterator[str]:
-    for name, slip in summary["slips"].items():
-        yield f"{name} ({count(slip['calls'], 'call')}): {slip['cause']}"
+    for name, kind in summary["slips"].items():
+        yield f"{name} ({count(kind['calls'], 'call')}): {kind['cause']}"
     if summary["slips"]:
         yield "  Fix: Hash the bytes that are sent, in the HTTP client, as the starters' hooks do."
     language = summary["language"]
@@ -66,3 +72,10 @@ def cause_lines(summary: dict[str, Any], diagnose_all: bool) -> Iterator[str]:
         yield f"A hash that nothing explains may cover text that the body does not show{longer}."
     if summary["excused"]:
         yield f"--accept or --ignore excused {count(summary['excused'], 'call')}."
+    if matching := summary["outlines"]["match"]:
+        yield f"The outline was right for {count(matching, 'call')}."
+    if unchecked := summary["outlines"]["unchecked"]:
+        yield (
+            f"The outline was not checked for {count(unchecked, 'call')}. That needs the body, "
+            "and the service's key in SAMEBYTES_KEY."
+        )

@@ -4,11 +4,17 @@ from collections.abc import Iterator
 
 import click
 
+from samebytes.audit.excuses import Excuses
 from samebytes.audit.verify import Verifier
 from samebytes.cli.excuses import accept_option, ignore_option
-from samebytes.cli.mismatches import cause_lines, cause_of, diagnose_all_option, value_lines
+from samebytes.cli.mismatches import (
+    cause_lines,
+    cause_of,
+    diagnose_all_option,
+    outline_lines,
+    value_lines,
+)
 from samebytes.cli.rows import Row, Rows, finish, reading, row_options, tally_line
-from samebytes.diagnosis.explaining.excuses import Excuses
 from samebytes.logs.reader import where
 from samebytes.system.printable import count
 from samebytes.system.problem import Problem
@@ -29,10 +35,11 @@ def verify(
     jsonl: bool,
     show_text: bool,
 ) -> None:
-    """Check each logged request_fp against its body, and say what was hashed for a wrong one.
+    """Check a log's fingerprints against its own bodies.
 
-    A log from a service in any language will do, if its records have both members. Whether that
-    body is the one that was sent, only `audit` can tell.
+    Each record needs `request_fp` and `body`. For a wrong fingerprint, this says what was hashed.
+    With SAMEBYTES_KEY set, outlines are checked too. Whether the logged body is the one that was
+    sent, only `audit` can tell.
 
     \b
     Example:
@@ -42,7 +49,7 @@ def verify(
     with reading(logs) as reader:
         verifier = Verifier(reader, Excuses(accept, ignore), diagnose_all, show_text)
         rows.print(verifier.rows(reader.calls(logs)), _lines)
-    summary = verifier.causes.summary()
+    summary = verifier.causes.summary() | {"outlines": verifier.outlines.verdicts}
     verdicts, checked = verifier.verdicts, verifier.checked
     lines = list(cause_lines(summary, diagnose_all))
     if summary["undiagnosed"]:
@@ -65,6 +72,7 @@ def verify(
             f"nothing to check: of {calls}, none has both a request_fp and the "
             "body as sent; log them together, as Recorder does with keep_body=True"
         )
+    verifier.outlines.refuse_other_keys()
     finish(reader, verdicts["mismatch"] > 0)
 
 
@@ -74,7 +82,9 @@ def _lines(row: Row) -> Iterator[str]:
     lead = f"call {row['call']} ({where(row)}): {row['verdict']}"
     if row.get("reason") in ("redacted", "cut"):
         yield f"{lead}: the body was {row['reason']}"
-    if row["verdict"] == "mismatch":
+    if row.get("outline") == "mismatch":
+        yield from outline_lines(f"call {row['call']} ({where(row)})", row)
+    elif row["verdict"] == "mismatch":
         yield f"{lead}: {cause_of(row)}"
         yield from value_lines(row, "a withheld value (it may be a secret); --show-text shows it")
         if row["looks_altered"]:

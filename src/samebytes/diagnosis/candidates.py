@@ -27,9 +27,12 @@ class Budget:
     """Bytes that may still be hashed. Unlike a time limit, it gives one result on any machine."""
 
     left: float
+    within: "Budget | None" = None  # a larger one, which is charged too
 
     def spend(self, text: bytes) -> None:
         self.left -= max(len(text), _SMALLEST_CHARGE)
+        if self.within:
+            self.within.spend(text)
 
     @property
     def is_spent(self) -> bool:

@@ -10,15 +10,13 @@ to `[2]`, so the first is adopted. From there, `spaces-after-separators` is only
 """
 
 import heapq
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
-from typing import Any
 
 from samebytes.diagnosis.candidates import MB, SPELLING_FAULTS, Budget, Hashes, equal_to, matches
-from samebytes.diagnosis.observation import Observation, Trace, steps_of
-from samebytes.faults.entries.catalogue import FAULTS, RANK, Names, adding, in_order, model_with
+from samebytes.diagnosis.observation import Observation, Trace, as_text, steps_of
+from samebytes.faults.entries.catalogue import FAULTS, RANK, Names, adding, in_order
 from samebytes.faults.entries.recipes import RECIPES
 from samebytes.reference.outcome import REFUSED
 from samebytes.system.printable import first_difference
@@ -128,7 +126,7 @@ def _nearby(seen: Observation, held: Names, suspects: Names, distance: int) -> I
     elif distance == 2:
         recipes = [adding(held, in_order(recipe.faults)) for recipe in RECIPES]
         yield from recipes
-        for recipe in {_text_with(seen, each): each for each in reversed(recipes)}.values():
+        for recipe in {seen.text_with(each): each for each in reversed(recipes)}.values():
             yield from Trace(seen, recipe).neighbours()
     yield from _at_distance(seen, held, distance)
 
@@ -151,7 +149,7 @@ def _towards_the_bytes(seen: Observation, start: Names) -> Iterator[Names]:
     """Unlike a hash, bytes show progress: follow the faults that act on the first wrong byte."""
 
     def progress(faults: Names) -> tuple[int, bytes]:
-        written = _text_with(seen, faults)
+        written = seen.text_with(faults)
         agreed = first_difference(written, seen.outcome)
         return agreed, written[agreed : agreed + 3]
 
@@ -170,27 +168,15 @@ def _towards_the_bytes(seen: Observation, start: Names) -> Iterator[Names]:
 
 
 def _reproducing(seen: Observation, sets: Iterator[Names], budget: Budget) -> Iterator[Names]:
-    candidates = ((faults, _text_with(seen, faults)) for faults in sets)
+    candidates = ((faults, seen.text_with(faults)) for faults in sets)
     if seen.op != "fingerprint" or not isinstance(seen.outcome, str):
-        found = matches(candidates, equal_to(_as_text(seen.outcome)), budget)
+        found = matches(candidates, equal_to(as_text(seen.outcome)), budget)
         yield from (faults for faults, _ in found if seen.is_reproduced_by(faults))
     elif hashes := Hashes([seen.outcome], try_sha3=True):
         for faults, (_, spelling) in matches(candidates, hashes.match, budget):
             # A fault of spelling that is held may not show in this hash, or may be mistaken.
             either = (adding(faults, spelling), faults - SPELLING_FAULTS | spelling)
             yield from islice(filter(seen.is_reproduced_by, either), 1)
-
-
-def _text_with(seen: Observation, faults: Names) -> bytes:
-    """What an implementation with these faults would hash, or else answer."""
-    op = "text_to_hash" if seen.op == "fingerprint" else seen.op
-    return _as_text(seen.outcome_of(model_with(faults), op))
-
-
-def _as_text(outcome: Any) -> bytes:
-    if isinstance(outcome, bytes):
-        return outcome
-    return json.dumps(outcome, sort_keys=True, default=repr).encode()
 
 
 def _best(theory: Theory, seen: Observation, found: list[Names], suspects: Names) -> Names | None:

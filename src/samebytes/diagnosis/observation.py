@@ -1,5 +1,6 @@
 """One answer that an implementation gave, and which faults reproduce it."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields
 from functools import cached_property, lru_cache
@@ -33,6 +34,11 @@ class Observation:
 
     def outcome_of(self, model: Model, op: str | None = None) -> Any:
         return _attempt(lambda given: perform(model, op or self.op, given), self.input)
+
+    def text_with(self, faults: Names) -> bytes:
+        """What an implementation with these faults would hash, or else answer."""
+        op = "text_to_hash" if self.op == "fingerprint" else self.op
+        return as_text(self.outcome_of(model_with(faults), op))
 
     def is_reproduced_by(self, faults: Names) -> bool:
         if faults not in self._reproduced:
@@ -90,6 +96,12 @@ class Trace:
     def _differs(self, step: str, function: Step) -> bool:
         calls = self._calls[step].values()
         return any(_attempt(function, argument) != result for argument, result in calls)
+
+
+def as_text(outcome: Any) -> bytes:
+    if isinstance(outcome, bytes):
+        return outcome
+    return json.dumps(outcome, sort_keys=True, default=repr).encode()
 
 
 def steps_of(faults: Names) -> set[str]:

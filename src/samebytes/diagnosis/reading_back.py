@@ -9,7 +9,7 @@ hash of `[0.12]` matches. The report can then say that the target wrote `[0.12]`
 
 import base64
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice, permutations
 from typing import NamedTuple
@@ -42,14 +42,6 @@ def read_back(given: bytes, answer: str | bytes, effort: float = 1) -> Reading |
     budget = Budget(effort * _BYTES)
     with suppress(ValueError, RecursionError):  # a malformed token ends the guesses
         for reading, _ in matches(candidates, match, budget):
-            return reading
-    return None
-
-
-def recognised(given: bytes, is_it: Callable[[bytes], bool], effort: float = 1) -> Reading | None:
-    candidates = ((Reading(text, label), text) for label, text in _guesses(given))
-    with suppress(ValueError, RecursionError):
-        for reading, _ in matches(candidates, lambda t: [t] * is_it(t), Budget(effort * _BYTES)):
             return reading
     return None
 

@@ -29,6 +29,8 @@ _PHP = """sorts-numeric-keys-by-value point-zero-before-exponent exponent-from-1
     exponent-below-1e-4 keeps-negative-float-zero keeps-signed-64-bit-integers caps-exponent
     empty-object-as-array counted-object-as-array last-duplicate-wins"""
 
+PYTHON_DUMPS = frozenset(_PYTHON.split())  # sorted, compact, and with ensure_ascii=False
+
 RECIPES = [
     _recipe("Python's json.dumps(sort_keys=True)", "Python", _PYTHON, _ASCII, _SPACES),
     _recipe("Python's json.dumps(sort_keys=True), compact", "Python", _PYTHON, _ASCII),

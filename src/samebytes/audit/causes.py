@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from samebytes.diagnosis.explaining.slips import SLIPS
+from samebytes.values.user_data import without_user_names
 
 if TYPE_CHECKING:
-    from samebytes.diagnosis.explaining.proof import Explanation
+    from samebytes.diagnosis.explanation import Explanation
 
 OUR_LIMITS = ("too-deep", "too-large")  # another implementation may accept these
 
@@ -17,11 +17,18 @@ def is_safe_to_show(unexplained: str) -> bool:
     return re.fullmatch("sha256:[0-9a-fA-F]{64}", unexplained) is not None
 
 
+def shown_pointer(pointer: str, show_text: bool) -> str:
+    """The plain names in a request's own metadata are shown: the service's code chose them."""
+    rest = pointer.removeprefix("/metadata") if pointer.startswith("/metadata/") else pointer
+    return pointer if show_text else pointer.removesuffix(rest) + without_user_names(rest)
+
+
 class Causes:
-    def __init__(self) -> None:
+    def __init__(self, show_text: bool) -> None:
+        self._show_text = show_text
         self._undiagnosed = self._unexplained = self._excused = 0
         self._faults: Counter[str] = Counter()
-        self._slips: Counter[str] = Counter()
+        self._kinds: Counter[str] = Counter()
 
     def excused(self, faults: tuple[str, ...]) -> dict[str, Any]:
         self._excused += 1
@@ -34,22 +41,29 @@ class Causes:
             self._unexplained += diagnosed
             return {"verdict": "mismatch", "faults": [], "slips": [], "diagnosed": diagnosed}
         self._faults.update(found.faults)
-        self._slips.update(found.slips)
+        self._kinds.update(found.kinds)
         return {
             "verdict": "mismatch",
-            "differences": [{"pointer": at, "kind": kind} for at, kind in found.differences],
+            "differences": [
+                {"pointer": shown_pointer(pointer, self._show_text), "kind": kind}
+                for pointer, kind in found.differences
+            ],
             "faults": list(found.faults),
-            "slips": list(found.slips),
+            "slips": list(found.kinds),
             "diagnosed": True,
-            **({} if found.part is None else {"part": found.part}),
+            **({"part": shown_pointer(found.part, self._show_text)} if found.part else {}),
         }
 
     def summary(self, language: str | None = None) -> dict[str, Any]:
-        faults, recipe = {}, None
-        if self._faults:  # a log that is right need not wait for the catalogue
+        faults, kinds, recipe = {}, {}, None
+        if self._faults or self._kinds:  # a log that is right need not wait for the catalogue
+            from samebytes.diagnosis.explanation import CAUSES
             from samebytes.faults.entries.catalogue import FAULTS
             from samebytes.faults.entries.recipes import RECIPES, recipe_behind
 
+            kinds = {
+                name: {"calls": n, "cause": CAUSES[name]} for name, n in self._kinds.most_common()
+            }
             faults = {
                 name: {"calls": n, "cause": FAULTS[name].cause, "fixes": dict(FAULTS[name].fixes)}
                 for name, n in self._faults.most_common()
@@ -58,7 +72,7 @@ class Causes:
             language = next((each.language for each in RECIPES if each.name == recipe), language)
         return {
             "faults": faults,
-            "slips": {s: {"calls": n, "cause": SLIPS[s]} for s, n in self._slips.most_common()},
+            "slips": kinds,
             "recipe": recipe,
             "language": language,
             "undiagnosed": self._undiagnosed,
