@@ -247,6 +247,17 @@ def test_a_body_that_a_database_reordered_at_every_depth():
     assert (names(row), listed(row)) == ({"keys-unsorted"}, set())
 
 
+def test_names_that_are_sorted_by_chance_are_not_blamed_on_a_sort():
+    own = {"act": "pay", "by": "ann", "details": {"total": 3, "coin": "EUR"}}
+    stored = {name: own[name] for name in ("by", "act", "details")}
+    as_text = record(stored, request_fp=sha(compact(own)))
+    for entry, fault in (
+        (as_text, "sorts-top-level-only"),
+        (as_text | {"body": stored}, "keys-unsorted"),
+    ):
+        assert command("verify", "--jsonl", "-", stdin=lines([entry])).rows[0]["faults"] == [fault]
+
+
 def test_a_nested_member_that_only_a_right_call_shows():
     failed, done = {"event": {"id": 1, "reason": "disk"}}, {"event": {"id": 2}}
     _, row = verified((failed, failed), (done, sha('{"event":{"id":2,"reason":undefined}}')))

@@ -20,7 +20,7 @@ def pair_and_explain(
 ) -> Explanations:
     def sent(request: Request) -> Sent:
         text = text_without(request.body.text or b"", ignore)
-        return Sent(text, request.url, request.right is not None)
+        return Sent(text, request.url, request.right is not None, request.body.order_is_known)
 
     explainer = Explainer(thorough)
     for request in islice((r for r in calls.values() if r.body.text), MOST_NOTICED):

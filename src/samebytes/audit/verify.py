@@ -77,7 +77,7 @@ class Verifier:
         text, expected, excused = self._excuses.expected(call.body_bytes(), right)
         if logged in excused:
             return self.causes.excused(excused[logged]) | (self._outline(call) if right else {})
-        found, diagnosed = self._explanation(text, call.url, right is not None, logged)
+        found, diagnosed = self._explanation(call, text, right is not None, logged)
         seems_altered = refusal == "invalid-json" or _MARK_OF_ALTERING.search(text) is not None
         return self.causes.mismatch(found, diagnosed) | {
             "logged": logged if self._show_text or found or is_safe_to_show(logged) else None,
@@ -99,12 +99,13 @@ class Verifier:
         return Explainer(self._thorough)
 
     def _explanation(
-        self, text: bytes, url: str | None, has_fingerprint: bool, logged: str
+        self, call: Call, text: bytes, has_fingerprint: bool, logged: str
     ) -> tuple["Explanation | None", bool]:
         """What was found, and whether there was still a budget to look for it."""
         from samebytes.diagnosis.explainer import Sent
 
-        explainer, sent = self._explainer, Sent(text, url, has_fingerprint)
+        explainer = self._explainer
+        sent = Sent(text, call.url, has_fingerprint, order_is_known=isinstance(call.body, str))
         while self._to_notice:
             explainer.notice(Sent(*self._to_notice.pop(0)))
         can_search = explainer.can_search(sent)

@@ -17,6 +17,7 @@ from samebytes.diagnosis.places import Change
 from samebytes.diagnosis.writers import Writer, with_bare_undefined, writers_for
 
 _HIGHEST_COST = 24
+_FEW_NAMES = 3
 
 
 class Edit(NamedTuple):
@@ -49,9 +50,13 @@ class _Group(NamedTuple):
     edits: list[Edit]
 
 
-def choices_for(clues: Clues) -> Choices:
+def choices_for(clues: Clues, order_is_known: bool) -> Choices:
     edits = [Edit(kind.name, *edit) for kind in KINDS for edit in kind.edits(clues)]
-    return Choices(edits, writers_for(clues.body))
+    writers = writers_for(clues.body)
+    if not order_is_known and len(clues.names) <= _FEW_NAMES:
+        # The service's own order may be sorted at the top by chance, so claim only `keys-unsorted`.
+        writers = [each for each in writers if "sorts-top-level-only" not in each.faults]
+    return Choices(edits, writers)
 
 
 def guesses(

@@ -40,6 +40,7 @@ class Sent(NamedTuple):
     text: bytes
     url: str | None = None
     has_fingerprint: bool = True  # else the spec refuses it, and it has no value to edit
+    order_is_known: bool = True  # else a logger or a database may have reordered its names
 
 
 class Explainer:
@@ -74,7 +75,7 @@ class Explainer:
         body = json.loads(sent.text)
         if found := self._by_substitute(sent, body, hashes):
             return found
-        choices = choices_for(Clues(body, sent.url, self._other_calls))
+        choices = choices_for(Clues(body, sent.url, self._other_calls), sent.order_is_known)
         latest = self._earlier_guesses[0] if self._earlier_guesses else None
         from_scratch = guesses(body, choices)
         longer = _BYTES_FOR_A_THOROUGH_SEARCH if self._thorough else self._hashing.left / 3
