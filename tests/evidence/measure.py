@@ -49,7 +49,7 @@ def check():
     for entry in mistakes:
         status, report = samebytes("check", "--", PYTHON, "mistakes.py", entry["name"])
         failures = [result for result in report["results"] if result["verdict"] != "pass"]
-        told = [each for each in failures if each.get("faults") or each.get("witness")]
+        told = [each for each in failures if each["faults"] or "witness" in each]
         caught += status
         shown += status and len(told) >= 0.9 * len(failures)
         causes = sorted({name for each in failures for name in each.get("faults", ())})
