@@ -25,6 +25,19 @@ def test_one_cause_behind_many_calls_is_one_line(drift, logged, inner):
     assert (tally, done.status) == ("200 calls: 200 request-changed", 1)
 
 
+def test_two_turns_that_changed_in_one_call_are_not_told_as_one_place(drift):
+    old, new = (recorded(chat(user("Hi"), assistant(text), user(text))) for text in "ab")
+    assert drift([old], [new], ["--strict"]).out.startswith("/messages/* changed")
+
+
+def test_a_changed_output_type_is_named_so(drift):
+    formats = ({"type": "json_schema", "json_schema": {"schema": {"type": t}}} for t in "ab")
+    old, new = (recorded(chat(response_format=each)) for each in formats)
+    out = drift([old], [new], ["--strict", "--show-text"]).out
+    assert out.startswith("/response_format changed (the output type)")
+    assert "--show-text needs bodies in both logs" in out
+
+
 def test_a_gate_speaks_of_the_change_and_how_to_accept_it(drift, tmp_path):
     command("drift", "--update", tmp_path / "baseline", "-", stdin=lines([chat(), chat(seed=1)]))
     stored = (tmp_path / "baseline").read_text()

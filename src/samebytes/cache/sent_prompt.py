@@ -53,7 +53,7 @@ class SentPrompt:
     @property
     def has_built_in_tool(self) -> bool:
         return any(
-            block.level == "tools" and block.tag == ITEM and not block.digest[16:]
+            block.level == "tools" and block.tag == ITEM and not block.has_schema
             for block in self.prompt.prefix
         )
 
@@ -132,7 +132,7 @@ class SentPrompt:
         if None in first:
             return math.inf if total is None else total
         # The provider explains tools and output schemas to the model in words of its own.
-        has_schema = any(block.digest[16:] for block in self.prompt.prefix[:blocks])
+        has_schema = any(block.has_schema for block in self.prompt.prefix[:blocks])
         added = _PREAMBLE + has_schema * self.cache.tools_preamble
         by_bytes = (sum(filter(None, first)) + more_bytes) / _FEWEST_BYTES_A_TOKEN
         if total is None:

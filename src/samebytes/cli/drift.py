@@ -162,6 +162,10 @@ def _tell_pairs(
     if tally.models_changed:
         summary.append(f"The responding model changed in {count(tally.models_changed, 'case')}.")
     summary += _options_in_force(logs.options)
+    if output.show_text and tally.failed and not any(cause.lines[1:] for cause in causes.ranked()):
+        summary.append(
+            "--show-text needs bodies in both logs; a baseline has them with --keep-body"
+        )
     if tally.failed and logs.is_against_baseline and not baseline:
         summary.append(f"If that was meant: samebytes drift --update {shlex.join(logs.paths)}")
     lines = _with_causes(causes.ranked() if is_gate else [], summary)

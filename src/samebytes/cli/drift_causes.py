@@ -14,6 +14,7 @@ _LEVELS = {
     "tools": "a tool's definition",
     "system": "the system prompt",
     "messages": "a message, or a tool's call or result",
+    "output": "the output type",
 }
 _EXAMPLES = 3
 
@@ -42,10 +43,12 @@ class Causes:
 
     def add(self, row: Row) -> None:
         is_failure = fails(row, self._strict)
-        for words, lines in dict(_causes_of(row)).items():
-            cause = self._by_words.setdefault((words, is_failure), Cause(lines, is_failure))
-            if cause.lines[0] != lines[0]:
-                cause.lines[0] = words
+        causes = {}
+        for words, lines in _causes_of(row):
+            causes[words] = self._by_words.setdefault((words, is_failure), Cause(lines, is_failure))
+            if causes[words].lines[0] != lines[0]:
+                causes[words].lines[0] = words
+        for cause in causes.values():
             cause.calls += 1
             cause.examples = [*cause.examples, name_of(row)][:_EXAMPLES]
 

@@ -53,13 +53,17 @@ def changed_blocks(old: Prompt, new: Prompt) -> Iterator[Difference]:
 
 
 def level_at(found: Difference, old: Prompt | None, new: Prompt | None) -> dict[str, str]:
-    """A row's `level`, if the difference is in a tool, the system prompt or a turn."""
+    """A row's `level`, if the difference is in a tool, the system prompt, a turn or the output."""
     prompt = old if found.kind == "removed" else new
     place = f"{found.pointer}/"
     for block in prompt.prefix if prompt and found.pointer else ():
         at = f"{block.pointer}/"
-        if block.slot[1] == ITEM and (place.startswith(at) or at.startswith(place)):
+        if not (place.startswith(at) or at.startswith(place)):
+            continue
+        if block.slot[1] == ITEM:
             return {"level": block.level}
+        if block.has_schema:  # no other setting has one
+            return {"level": "output"}
     return {}
 
 

@@ -25,6 +25,11 @@ class Block(NamedTuple):
         return self.digest[:16]
 
     @property
+    def has_schema(self) -> bool:
+        """Or a tool's input: something whose order of names the model sees."""
+        return self.digest != self.sorted_digest
+
+    @property
     def slot(self) -> tuple[str, str]:
         """Blocks of one slot stand in for each other: two tools, or two values of a setting."""
         return self.level, ITEM if self.tag == REPLY else self.tag

@@ -30,6 +30,7 @@ class StandIn:
         # These are only for what is said when the run ends.
         self._was_called: dict[str, bool] = {}
         self._was_used: dict[str, bool] = {}  # by place, each line whose turn came
+        self._made_up_for: dict[str, None] = {}  # the tools that got arguments of ours
         self._unanswered = 0
 
     def reply(self, conversation: Conversation, case: str | None) -> Reply:
@@ -54,6 +55,11 @@ class StandIn:
             yield (
                 f"offered and never called: {_listed(uncalled)}. What a tool returns is recorded "
                 "only if --tools or --replies calls it"
+            )
+        if self._made_up_for:
+            yield (
+                f"called with made-up arguments: {_listed(list(self._made_up_for))}. A tool that "
+                "finds nothing under them hides its usual result; --replies gives real ones"
             )
         if unreached := [line.place for line in self._lines() if line.place not in self._was_used]:
             yield f"no conversation got as far as {_listed(unreached)}"
@@ -85,7 +91,10 @@ class StandIn:
         for name in tools:
             is_wanted = _matches(name, self._globs) and not _matches(name, _OUTPUT_TOOLS)
             if is_wanted and not conversation.has_called(name):
-                return _call(conversation, name)
+                reply = _call(conversation, name)
+                if reply.arguments:
+                    self._made_up_for[name] = None
+                return reply
         if conversation.demands_call and len(tools) == 1:
             return _call(conversation, tools[0])
         for name in tools:
