@@ -36,6 +36,11 @@ def test_a_mistake_that_only_the_log_shows(log, mistake, pointer):
     assert (status, found(document)) == (1, [pointer])
 
 
+def test_text_without_spaces_is_edited_too(log):
+    body = {"model": "m", "messages": [{"role": "user", "content": "【工单】你好"}]}
+    assert found(keys("masks 【.*】", "--from", log(body))[1]) == ["/messages/*/content"]
+
+
 def test_text_is_shown_only_when_asked(log, tmp_path):
     options = ["--from", log(request()), "--report", tmp_path / "keys.xml"]
     for mistake in (r"masks \[\[t.*?\]\]", "dies ticket"):

@@ -29,10 +29,11 @@ from samebytes.values.user_data import without_user_names
 MOST_PAIRS = 2000
 MOST_BYTES = 48 * 2**20
 _MOST_IN_A_LINE = 8
-# A number, or a word that is long enough not to be `true`, `false`, `null` or a JSON escape.
-_EDITABLE = re.compile(r"[0-9]+|(?<![\\\w])[^\W\d_]{6,}")
+# A number, or a word that is long enough not to be `true`, `false`, `null` or a JSON escape,
+# or letters outside ASCII.
+_EDITABLE = re.compile(r"[0-9]+|(?<![\\\w])[^\W\d_]{6,}|[^\W\d\x00-\x7f]+")
 _DIGITS = re.compile("[0-9]+")
-_LONGEST_WORD = 32  # a longer string without spaces is data, or text in another script
+_WORD = re.compile("[!-~]{0,32}")  # as a setting or an id is; any other string is text
 
 
 class _Edit(NamedTuple):
@@ -103,9 +104,7 @@ def _free_places(built_in: Sequence[Pair]) -> Callable[[Place], bool]:
 
 def _spots(leaf: Any, is_reached: bool) -> Iterator[tuple[int, Iterable[int | None]]]:
     """Each line and where to edit it. Lines that differ only in their numbers count as one."""
-    is_text = isinstance(leaf, str) and (
-        len(leaf.split(maxsplit=1)) > 1 or len(leaf) > _LONGEST_WORD
-    )
+    is_text = isinstance(leaf, str) and not _WORD.fullmatch(leaf)
     if is_text and not leaf.startswith(BILLING):
         for line in re.finditer(".+", leaf):
             yield hash(_DIGITS.sub("0", line[0])), _spots_in(line)
