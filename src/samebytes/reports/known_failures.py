@@ -39,7 +39,7 @@ def stale_entries(
     passed: Mapping[Name, bool],
     noun: str = "vector",
 ) -> Iterator[str]:
-    """A line for each entry that excuses nothing. `passed` has those that were run."""
+    """A line for each entry that covers no failure. `passed` has those that were run."""
     for entry in entries:
         covered = [name for name in existing if entry.covers(*name)]
         ran = [passed[name] for name in covered if name in passed]

@@ -16,7 +16,7 @@ from samebytes.targets.target import Breakdown, Reply, Target
 @contextmanager
 def answers_target(path: str) -> Iterator[Target]:
     answers: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
-    strays = []
+    other_lines = []
     for number, line in enumerate(read_bytes(path).split(b"\n"), 1):
         if line.decode("utf-8-sig", errors="replace").strip():
             try:
@@ -24,14 +24,14 @@ def answers_target(path: str) -> Iterator[Target]:
                 answers[answer["id"]].append(answer)
             except Breakdown as breakdown:
                 shown = for_display(str(breakdown), width=160)
-                strays.append(f"{label(path)}:{number}: {shown}")
+                other_lines.append(f"{label(path)}:{number}: {shown}")
 
     def only_answer(name: str) -> dict[str, Any]:
         found = answers[name]
         if len(found) > 1:
             raise Breakdown("error", f"it is answered {len(found)} times")
         if not found:
-            raise Breakdown("error", "; ".join(["no line answers it", *strays[:1]]))
+            raise Breakdown("error", "; ".join(["no line answers it", *other_lines[:1]]))
         return found[0]
 
     def ask(name: str, op: str, _given: Input) -> Reply:
@@ -44,4 +44,4 @@ def answers_target(path: str) -> Iterator[Target]:
         hello = protocol.hello_of(only_answer("hello"))
     except Breakdown as breakdown:
         raise Problem(f"{label(path)} has no usable answer to hello: {breakdown}") from None
-    yield Target(hello, ask, "answers", stray_lines=tuple(strays))
+    yield Target(hello, ask, "answers", stray_lines=tuple(other_lines))
