@@ -11,7 +11,7 @@ STARTERS = "src/samebytes/starters"
 # Quicker than the starters' own builds, which install their linters too.
 QUICK_BUILDS = {
     "csharp": [["dotnet", "build", "Tests", "--disable-build-servers", "-p:RunAnalyzers=false"]],
-    "javascript": [["npm", "install", "--omit=dev", "--no-audit", "--no-fund"]],
+    "javascript": [["npm", "pkg", "delete", "devDependencies"], ["npm", "install", "--no-audit"]],
 }
 
 

@@ -23,7 +23,7 @@ ENVIRONMENT = {
 
 class Language(NamedTuple):
     service: str  # has no hook, and hashes its own objects
-    build: list[str]
+    build: list[list[str]]
     command: list[str]
     mistakes: list[list[str]]  # of each call
 
@@ -31,13 +31,13 @@ class Language(NamedTuple):
 LANGUAGES = {
     "javascript": Language(
         "own-objects.js",
-        *QUICK_BUILDS["javascript"],
+        QUICK_BUILDS["javascript"],
         ["node", "example/own/own-objects.js"],
         [[], ["/top_p added"], ["/metadata/day changed"], ["/stream removed"]],
     ),
     "go": Language(
         "own_objects.go",
-        ["go", "build", "-C", "example", "-o", "../bin/own", "./own"],
+        [["go", "build", "-C", "example", "-o", "../bin/own", "./own"]],
         ["bin/own"],
         [[], ["/temperature removed"], ["/temperature changed"], ["/stream removed"]],
     ),
@@ -59,7 +59,7 @@ def project(request, tmp_path_factory):
     steps = init(request.param, folder)
     (folder / "example/own").mkdir()
     shutil.copy(SERVICES / language.service, folder / "example/own")
-    for command in (*steps["audit_build"], language.build):
+    for command in (*steps["audit_build"], *language.build):
         succeed(command, folder)
     return Project(folder, language, steps["audit"])
 

@@ -1,10 +1,10 @@
 """`init` itself. The nox session `starter` builds and checks what it writes."""
 
 import shlex
-import subprocess
 
 import pytest
-from support import check, need, run
+from starters.projects import QUICK_BUILDS, init, succeed
+from support import check, run
 
 from samebytes.starters import LANGUAGES
 from samebytes.suite.load import load_suite
@@ -31,10 +31,10 @@ def test_it_writes_nothing_if_a_file_is_in_the_way(tmp_path, name):
 
 def test_the_javascript_starter_confirms_every_vector(tmp_path):
     """It was written from the spec alone, so no expectation rests only on the reference."""
-    node, npm = need("node"), need("npm")
-    run("init", "javascript", tmp_path)
-    subprocess.run([npm, "install", "--omit=dev", "--no-audit"], cwd=tmp_path, check=True)
-    status, report = check("--strict", "--", node, tmp_path / "adapter.js")
+    init("javascript", tmp_path)
+    for command in QUICK_BUILDS["javascript"]:
+        succeed(command, tmp_path)
+    status, report = check("--strict", "--", "node", tmp_path / "adapter.js")
     passed = {result["id"] for result in report["results"] if result["verdict"] == "pass"}
     assert (status, report["conforms"], report["not_offered"]) == (0, True, [])
     assert passed == {v["id"] for vectors in load_suite().vectors.values() for v in vectors}
