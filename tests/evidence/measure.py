@@ -65,10 +65,11 @@ def audit():
             rows = report["rows"]
             assert all(row["verdict"] != "match" for row in rows), entry["name"]
             calls += len(rows)
-            explained += sum(bool(row.get("hashed")) for row in rows)
             print(f"{entry['name']}: {entry['description']}", flush=True)
             for row in rows:
-                print("   ", row["verdict"], row.get("hashed"), *row.get("causes", ()))
+                causes = [*row.get("slips", ()), *row.get("faults", ())]
+                explained += bool(causes)
+                print("   ", *causes, *(each["pointer"] for each in row["differences"][:4]))
     return f"audit flagged all {calls} calls, and said what was hashed for {explained}"
 
 
