@@ -166,3 +166,11 @@ def real_keys(session: nox.Session) -> None:
     need(session, "node", "npm")
     session.install(*group("pinned"), ".")
     session.run("python", "tests/tools/real_keys/table.py")
+
+
+@nox.session(default=False)
+def evidence(session: nox.Session) -> None:
+    """Run the kit on the blind sets of docs/evidence.md. Name sets after -- to run only those."""
+    need(session, "node")
+    session.install(*group("test"), ".")
+    session.run("python", "tests/evidence/measure.py", *session.posargs)

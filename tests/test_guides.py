@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from support import ROOT, need
 
-GUIDES = sorted(ROOT.glob("docs/guides/*.md"))
+GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"(?:#|//) ([\w./-]+\.\w+)\n")
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)

@@ -3,32 +3,22 @@
 import hashlib
 import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, blocks, need, run
+from support import ROOT, blocks, need
 from tools.readme_counts import COUNTS, README, counts
 
-from samebytes import Recorder, fingerprint_json
+from samebytes import fingerprint_json
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("spec/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("spec/*.md")]
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 }
 
 
-# It hashes its own object, to which an SDK would add `stream`.
-SERVICE = """import { createHash } from "node:crypto";
-const request = { messages: [{ content: "Hi", role: "user" }], model: "gpt-4o" };
-const digest = createHash("sha256").update(JSON.stringify(request)).digest("hex");
-console.log(`request_fp=sha256:${digest}`);
-const body = JSON.stringify({ ...request, stream: true });
-const url = `${process.env.OPENAI_BASE_URL}/chat/completions`;
-await (await fetch(url, { method: "POST", body })).text();
-"""
 # It conforms, and its parser fails some should vectors.
 PLAIN_LIBRARY = """import { createHash } from "node:crypto";
 import canonicalize from "canonicalize";
@@ -85,22 +75,6 @@ def test_the_readmes_hashes_are_real():
         d for _, d in rows
     ]
     assert len({fingerprint_json(text) for text, _ in rows}) == 1 < len(rows)
-
-
-@pytest.mark.parametrize(
-    "block", blocks("README.md", "console"), ids=lambda block: block.split()[2]
-)
-def test_the_readmes_output_is_real(block, tmp_path):
-    need("jq"), need("node")
-    (tmp_path / "app.mjs").write_text(SERVICE)
-    for question in ("Hi", "Bye"):
-        turns = [{"role": "user", "content": question}]
-        body = {"model": "claude-sonnet-4-5", "system": "Be brief. " * 1600, "messages": turns}
-        usage = {"input_tokens": 4005, "cache_read_input_tokens": 0}
-        Recorder(tmp_path / "calls.jsonl").record(body, {"usage": usage})
-    command, *shown = block.splitlines()
-    printed = iter(run(*shlex.split(command)[2:], cwd=tmp_path).stdout.splitlines())
-    assert [line for line in shown if line != "..." and line not in printed] == []
 
 
 @pytest.mark.parametrize(
