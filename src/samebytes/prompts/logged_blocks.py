@@ -21,7 +21,7 @@ class BadBlocks(Exception):
 
 
 def prompt_of(call: Call, body: Any, api: Api | None = None) -> Prompt | None:
-    """From the body where there is one, since today's rules may be better than the record's.
+    """From the body where there is one, since the latest rules may be better than the record's.
 
     A body that the spec refuses is an InputError, whatever its API.
     """

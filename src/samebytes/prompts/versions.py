@@ -28,7 +28,7 @@ def family_of(prompt: Prompt) -> str:
 
 
 def corrected(prompt: Prompt, url: str | None, model: str | None) -> Prompt:
-    """With those of today's rules that can be applied to digests alone."""
+    """With those of the latest rules that can be applied to digests alone."""
     api = API_BY_RULES.get(prompt.rules)
     if api is None or api.prompt.label == prompt.rules:
         return prompt

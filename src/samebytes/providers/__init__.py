@@ -28,8 +28,6 @@ _BODY_MEMBERS = {name for api in APIS.values() for name in api.recognition.body_
 _RETRY_HEADERS = {api.recognition.retry_header for api in APIS.values()}
 
 
-# For a message about an object that has none of them.
-USUAL_BODY_MEMBERS = "model, messages, input or contents"
 _MAX_PATH = 8192  # the patterns look at its end, and would be slow on megabytes
 
 
