@@ -14,7 +14,7 @@ from samebytes.audit.service_log import ServiceLog
 
 A, B, C = (chat(user(f"{SECRET} {letter}")) for letter in "abc")
 FP = fingerprint(A)
-STRAY, OTHER = fingerprint("stray"), fingerprint("other")
+UNKNOWN, OTHER = fingerprint("unknown"), fingerprint("other")
 BASE64 = base64.b64encode(bytes.fromhex(FP[7:])).decode()
 STREAM = {"stream": True}
 CUT_EMOJI = json.dumps(chat(user("\ud83d")))
@@ -53,7 +53,7 @@ def case(name, body):
         ([A, B], [A, A, B, B], "match match"),
         ([A, B], [A], "match unlogged"),
         ([A, B, C], [A, A, B, B], "match match unlogged"),
-        ([A], [A, STRAY, STRAY], "match unsent"),
+        ([A], [A, UNKNOWN, UNKNOWN], "match unsent"),
         ([A], [], "unlogged"),
         ([A], [None], "mismatch"),
         ([A, B, C], ["some words", "other words"], "mismatch mismatch unlogged"),
@@ -79,13 +79,13 @@ def test_verdicts(audit, sent, logged, verdicts):
     [
         (
             [bodiless(A, case="1"), bodiless(B, case="2")],
-            [("2", STRAY), ("1", OTHER)],
-            [OTHER, STRAY],
+            [("2", UNKNOWN), ("1", OTHER)],
+            [OTHER, UNKNOWN],
         ),
-        ([bodiless(B), A | STREAM], [A, STRAY], [STRAY, FP]),
-        ([bodiless(A), bodiless(B)], [STRAY, OTHER], [STRAY, OTHER]),
-        ([bodiless(A), bodiless(A)], [STRAY, OTHER], [STRAY, OTHER]),
-        ([bodiless(A), bodiless(A), bodiless(B)], [STRAY, OTHER], [STRAY, STRAY, OTHER]),
+        ([bodiless(B), A | STREAM], [A, UNKNOWN], [UNKNOWN, FP]),
+        ([bodiless(A), bodiless(B)], [UNKNOWN, OTHER], [UNKNOWN, OTHER]),
+        ([bodiless(A), bodiless(A)], [UNKNOWN, OTHER], [UNKNOWN, OTHER]),
+        ([bodiless(A), bodiless(A), bodiless(B)], [UNKNOWN, OTHER], [UNKNOWN, UNKNOWN, OTHER]),
         ([A, B, C], [A, A, A], [FP, FP, FP]),
     ],
     ids=["case", "explanation", "order", "repeat", "retry", "stale"],
@@ -319,7 +319,7 @@ def test_a_token_count_or_an_embedding_need_not_be_logged(audit, path):
     other = {"url": f"https://host{path}", "body": B}
     assert audit([other, A], [A]) == (0, "1 call: 1 match\n", "")
     assert audit([other, A], [A, B]) == (0, "2 calls: 2 match\n", "")
-    assert audit([other, A], [A, STRAY]).status == 1
+    assert audit([other, A], [A, UNKNOWN]).status == 1
     assert audit([other, A], [B], "--jsonl").verdicts == ["match", "unlogged"]
     alone = audit([other], [])
     assert (alone.status, "nothing to check" in alone.err) == (2, True)

@@ -65,9 +65,9 @@ def test_right_answers_get_no_faults():
 
 
 def test_right_answers_rule_a_fault_out():
-    slip = Observation("canonicalize", b"[2.0]", b"[2.0]")
-    assert diagnose([slip]) == [("keeps-point-zero",)]
-    assert diagnose([slip, *observe(right_outcome, "canonicalize")])[0] == ()
+    wrong = Observation("canonicalize", b"[2.0]", b"[2.0]")
+    assert diagnose([wrong]) == [("keeps-point-zero",)]
+    assert diagnose([wrong, *observe(right_outcome, "canonicalize")])[0] == ()
 
 
 def test_an_unknown_fault_is_not_taken_for_one_that_it_resembles():
@@ -165,8 +165,8 @@ def test_known_bytes_give_many_faults_away_at_once():
 
 
 def test_hashes_rule_out_a_fault_that_bytes_suggest():
-    slip = Observation("canonicalize", b"[7.0]", b"[7.0]")
-    assert not any(diagnose([slip, *observe(right_outcome, "fingerprint")]))
+    wrong = Observation("canonicalize", b"[7.0]", b"[7.0]")
+    assert not any(diagnose([wrong, *observe(right_outcome, "fingerprint")]))
 
 
 def test_a_service_need_not_hash_the_bytes_that_it_shows():

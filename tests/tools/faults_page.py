@@ -14,14 +14,15 @@ INTRODUCTION = """\
 
 <!-- Written by tests/tools/faults_page.py from src/samebytes/faults/entries. Do not edit. -->
 
-`check`, `fuzz` and `verify` name the faults on this page when they reproduce a wrong answer
-exactly, from its bytes or its hash. They name the fewest that do, and count right answers as
+`check`, `fuzz`, `audit` and `verify` name the faults on this page when they reproduce a wrong
+answer exactly, from its bytes or its hash. They name the fewest that do, and count right answers as
 evidence against a fault. Any other wrong answer gets no cause.
 
 A fault's origin is a library in which we saw it, a public report, or "hypothetical": a mistake that
-is easy to make but that we have not met. Reproducing an answer is not always enough:
+is easy to make but that we have not met. For `check` and `fuzz`, reproducing an answer is not
+always enough:
 
-- A fault is not named if over a fifth of the answers that it bears on stay unexplained (over half,
+- A fault is not named if over a fifth of the answers that it affects stay unexplained (over half,
   when those are three or fewer). For a hypothetical fault the limit is a tenth.
 - Where several faults fit equally, the commonest is named. None is named if that one is
   hypothetical, if the answers are all refusals, or if over two faults give one order of members.

@@ -5,8 +5,8 @@ A service makes the same mistakes in every call, so what explained one is tried 
 
 import json
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
-from itertools import chain
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 from samebytes.diagnosis.candidates import MB, Budget, Hashes, matches
@@ -26,7 +26,7 @@ _BYTES_OF_BODIES = 16 * MB  # in a run, since even the first guess takes time to
 _LARGEST_BODY = 8 * MB
 _LARGEST_FOR_SEVERAL_FAULTS = 8000
 _TRIES_OF_SEVERAL_FAULTS = 2
-_MOST_REMEMBERED = 4
+_MOST_REMEMBERED = 6
 # A few members have few orders, so one of these would often fit by luck.
 _RARE_ORDERS = {
     "sorts-by-length",
@@ -76,15 +76,15 @@ class Explainer:
         if found := self._by_substitute(sent, body, hashes):
             return found
         choices = choices_for(Clues(body, sent.url, self._other_calls), sent.order_is_known)
-        latest = self._earlier_guesses[0] if self._earlier_guesses else None
-        from_scratch = guesses(body, choices)
+        searches = [guesses(body, choices)]
+        if self._earlier_guesses:
+            searches.insert(0, guesses(body, choices, self._earlier_guesses[0]))
+        found = self._by_edits(body, searches, hashes, _BYTES_FOR_A_SHORT_SEARCH)
+        found = found or self._by_faults(sent, _single_faults(sent), logged)
+        if found or briefly:
+            return found
         longer = _BYTES_FOR_A_THOROUGH_SEARCH if self._thorough else self._hashing.left / 3
-        return (
-            self._by_edits(body, guesses(body, choices, latest) if latest else (), hashes)
-            or self._by_edits(body, from_scratch, hashes)
-            or self._by_faults(sent, _single_faults(sent), logged)
-            or self._by_edits(body, from_scratch, hashes, 0 if briefly else longer)  # it goes on
-        )
+        return self._by_edits(body, searches, hashes, longer / len(searches))  # they go on
 
     def explain_as_before(self, sent: Sent, logged: Collection[str]) -> Explanation | None:
         """Only by what explained earlier calls, which is quick."""
@@ -93,8 +93,8 @@ class Explainer:
         self._bodies.spend(sent.text)
         if sent.has_fingerprint and self._earlier_guesses:
             body = json.loads(sent.text)
-            again = [next(guesses(body, Choices(), each)) for each in self._earlier_guesses]
-            if found := self._by_edits(body, again, Hashes(logged)):
+            again = [islice(guesses(body, Choices(), each), 1) for each in self._earlier_guesses]
+            if found := self._by_edits(body, again, Hashes(logged), _BYTES_FOR_A_SHORT_SEARCH):
                 return found
         return self._by_faults(sent, filter(None, [self._earlier_faults]), logged)
 
@@ -117,15 +117,17 @@ class Explainer:
     def _by_edits(
         self,
         body: Any,
-        candidates: Iterable[tuple[Guess, bytes]],
+        searches: Sequence[Iterator[tuple[Guess, bytes]]],
         hashes: Hashes,
-        allowed: float = _BYTES_FOR_A_SHORT_SEARCH,
+        each: float,
     ) -> Explanation | None:
-        for guess, match in self._matches(candidates, hashes, allowed):
-            if found := of_guess(body, guess, *match):
-                if guess not in self._earlier_guesses:
-                    self._earlier_guesses.appendleft(guess)
-                return found
+        """Each search may hash so many bytes."""
+        for search in searches:
+            for guess, match in self._matches(search, hashes, each):
+                if found := of_guess(body, guess, *match):
+                    if guess not in self._earlier_guesses:
+                        self._earlier_guesses.appendleft(guess)
+                    return found
         return None
 
     def _by_faults(

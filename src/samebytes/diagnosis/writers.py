@@ -35,11 +35,13 @@ class Writer(NamedTuple):
             return canonicalize(value)
         if "sorts-top-level-only" in faults and type(value) is dict:
             value = {name: value[name] for name in sorted(value)}
+        is_indented = "indents-by-2" in faults
         text = json.dumps(
             value,
             sort_keys=not self.keeps_order,
             ensure_ascii=_ASCII in faults,
-            separators=(", ", ": ") if _SPACES in faults else (",", ":"),
+            indent=2 if is_indented else None,
+            separators=None if is_indented or _SPACES in faults else (",", ":"),
         )
         for name in faults & _ESCAPES.keys():
             for character, escape in _ESCAPES[name].items():
@@ -69,6 +71,8 @@ WRITERS = [
     _dumps(5, *_GO, "final-newline", _UNSORTED),
     _dumps(5, _ASCII, "escapes-slash"),  # PHP
     _dumps(5, _ASCII, "escapes-slash", _UNSORTED),
+    _dumps(6, "indents-by-2"),
+    _dumps(6, "indents-by-2", _UNSORTED),
 ]
 
 
