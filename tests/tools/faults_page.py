@@ -33,7 +33,7 @@ A fault's name never changes. Its scope says what it breaks:
 | Scope | The fault is in |
 |---|---|
 | rfc8785 | The canonical form, as RFC 8785 defines it |
-| ruling | A case that RFC 8785 leaves open and [this spec settles](../spec/rulings.md) |
+| ruling | A case that RFC 8785 leaves open and [this spec settles](../../spec/rulings.md) |
 | parser | The host's JSON parser, before a canonicalizer sees the value |
 | hash | The step from canonical bytes to a fingerprint |
 | chain | `chain`, `invalidation` or `divergence` |
@@ -53,7 +53,7 @@ def row(fault):
     cells = [
         f'<a id="{fault.name}"></a>`{fault.name}`',
         as_text(fault.cause) + ("" if fault.searched else " Only `--accept` names this fault."),
-        f"[{fault.clause}](../{clauses()[fault.clause].page}), {fault.scope}{should}",
+        f"[{fault.clause}](../../{clauses()[fault.clause].page}), {fault.scope}{should}",
         "<br>".join(map(as_text, fixes)),
         f"[report]({fault.origin})" if "://" in fault.origin else as_text(fault.origin),
     ]
@@ -68,7 +68,7 @@ def page():
     combinations += (
         '\n"Compact" is `separators=(",", ":")`, and "unescaped" is `JSON_UNESCAPED_SLASHES` with'
         "\n`JSON_UNESCAPED_UNICODE`. The rows are as seen with Node 20, serde_json 1.0.157,"
-        " Ruby 3.1 and\nthe versions on the [scoreboard](scoreboard.md).\n"
+        " Ruby 3.1 and\nthe versions on the [scoreboard](../scoreboard.md).\n"
     )
     topics = [
         f"## {topic}\n\n| Fault | Cause | Clause, scope | Fix | Origin |\n|---|---|---|---|---|\n"
