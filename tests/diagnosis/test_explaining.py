@@ -186,6 +186,18 @@ KINDS = {
         "left-out hash-without-prefix hash-is-md5",
         "/x removed",
     ),
+    "members that happen to be false": (
+        chat(stream=False, store=False),
+        sha(compact(chat())),
+        "left-out keys-unsorted",
+        "/stream removed, /store removed",
+    ),
+    "empty members at any depth": (
+        chat(user("a") | {"name": ""}, store=False),
+        chat(user("a")),
+        "drops-empty-members",
+        "/messages/0/name removed, /store removed",
+    ),
     "the first member": (chat(a=1), chat(), "left-out", "/a removed"),
 }
 
@@ -256,6 +268,14 @@ def test_names_that_are_sorted_by_chance_are_not_blamed_on_a_sort():
         (as_text | {"body": stored}, "keys-unsorted"),
     ):
         assert command("verify", "--jsonl", "-", stdin=lines([entry])).rows[0]["faults"] == [fault]
+
+
+@pytest.mark.parametrize("turn", [user("a"), {"content": "a", "role": "user"}])
+def test_of_sorts_that_give_the_same_bytes_the_commonest_is_named(turn):
+    bias = {"198": -5, "1734": -100, "50256": -100}
+    own = {"logit_bias": bias, "messages": [{"content": "a", "role": "user"}], "model": "gpt"}
+    [row] = verified((chat(turn, logit_bias=bias), sha(compact(own))))
+    assert names(row) == {"integer-keys-first"}
 
 
 def test_a_nested_member_that_only_a_right_call_shows():

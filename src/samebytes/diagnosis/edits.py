@@ -167,7 +167,10 @@ def _known_fault(name: str, cost: int) -> Kind:
         return json.loads(text) if isinstance(text, bytes) else value
 
     def edits(clues: Clues) -> Edits:
-        if change(clues.body) != clues.body:
+        changed = change(clues.body)
+        # If it only drops members at the top, `left-out` gives the same bytes and claims less.
+        is_at_top = type(changed) is dict and changed == _only(changed, clues.body)
+        if changed != clues.body and not (is_at_top and FAULTS[name].is_hypothetical):
             yield 0, change
 
     return Kind(name, cost, edits, FAULTS[name].cause)

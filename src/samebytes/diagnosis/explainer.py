@@ -6,17 +6,18 @@ A service makes the same mistakes in every call, so what explained one is tried 
 import json
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from samebytes.diagnosis.candidates import MB, Budget, Hashes, matches
 from samebytes.diagnosis.clues import Clues, OtherCalls
 from samebytes.diagnosis.diagnose import diagnose
 from samebytes.diagnosis.edit_search import Choices, Guess, choices_for, guesses
+from samebytes.diagnosis.edits import KINDS
 from samebytes.diagnosis.explanation import Explanation, of_faults, of_guess, of_substitute
 from samebytes.diagnosis.observation import Observation, Trace
 from samebytes.diagnosis.substitutes import substitutes
-from samebytes.faults.entries.catalogue import FAULTS, Names, adding
+from samebytes.faults.entries.catalogue import FAULTS, Names, adding, in_order
 from samebytes.faults.entries.recipes import RECIPES
 
 _BYTES_FOR_A_RUN = 750 * MB  # hashed; one long search may take a third of what is left
@@ -27,10 +28,11 @@ _LARGEST_BODY = 8 * MB
 _LARGEST_FOR_SEVERAL_FAULTS = 8000
 _TRIES_OF_SEVERAL_FAULTS = 2
 _MOST_REMEMBERED = 6
-# A few members have few orders, so one of these would often fit by luck.
-_RARE_ORDERS = {
-    "sorts-by-length",
+# Faults that are not tried alone: the edits cover the first, and a rare sort often fits by luck.
+_NOT_ALONE = {
+    *(kind.name for kind in KINDS),
     *(f.name for f in FAULTS.values() if f.change.step == "sort" and f.is_hypothetical),
+    "sorts-by-length",
 }
 
 _Guess = TypeVar("_Guess")
@@ -153,7 +155,9 @@ class Explainer:
 
 
 def _single_faults(sent: Sent) -> Iterator[Names]:
-    """None, each fault that bears on this body, and each recipe."""
+    """None; each fault that affects this body, the commonest first; and each recipe."""
     yield frozenset()
-    alone = Trace(Observation("fingerprint", sent.text, None), frozenset()).neighbours()
-    yield from chain(filter(_RARE_ORDERS.isdisjoint, alone), (each.faults for each in RECIPES))
+    affecting = Trace(Observation("fingerprint", sent.text, None), frozenset()).neighbours()
+    for name in in_order(frozenset().union(*affecting) - _NOT_ALONE):
+        yield frozenset({name})
+    yield from (recipe.faults for recipe in RECIPES)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from samebytes.diagnosis import substitutes
 from samebytes.diagnosis.edit_search import Guess
-from samebytes.diagnosis.edits import KINDS
+from samebytes.diagnosis.edits import KINDS, REORDERED
 from samebytes.diagnosis.observation import Observation
 from samebytes.diagnosis.substitutes import Substitute
 from samebytes.diagnosis.writers import Writer, as_json
@@ -18,6 +18,7 @@ from samebytes.values.differences import fingerprint_differences
 # The kinds of mistake that are no fault of a hash function. JSON output calls them `slips`.
 CAUSES = {k.name: k.cause for k in KINDS if k.name not in FAULTS} | substitutes.CAUSES
 _DROPPING_AT_TOP = ("drops-stream", "drops-user", "drops-metadata")
+_USUAL_SORTS = ("sorts-by-code-point", "integer-keys-first", "sorts-by-locale")
 
 Differences = tuple[tuple[str, str], ...]  # pointer and kind
 
@@ -39,8 +40,10 @@ def of_guess(body: Any, guess: Guess, logged: str, spelling: Names) -> Explanati
         if guess.writer.write(fewer.applied_to(body)) == guess.writer.write(value):
             guess = fewer
     names = dict.fromkeys(edit.kind for edit in guess.edits)
+    if REORDERED in names or "sorts-top-level-only" in faults:
+        faults = _with_a_usual_sort(faults, _as_written(guess.writer, value))
     kinds = tuple(name for name in names if name in CAUSES)
-    faults |= spelling.union(names.keys() & FAULTS.keys() - {"keys-unsorted"})
+    faults |= spelling.union(names.keys() & FAULTS.keys() - {REORDERED})
     if "renamed" not in kinds:
         faults |= _faults_that_drop(body, value)
     return Explanation(logged, in_order(faults), kinds, _differences(body, value))
@@ -70,8 +73,20 @@ def _faults_of(writer: Writer, value: Any) -> Names | None:
     """Those of its faults that show in this value. None if the model does not bear them out."""
     if not writer.faults:
         return writer.faults
-    seen = Observation("canonicalize", as_json(value), writer.write(value))
+    seen = _as_written(writer, value)
     return seen.fewest(writer.faults) if seen.is_reproduced_by(writer.faults) else None
+
+
+def _as_written(writer: Writer, value: Any) -> Observation:
+    return Observation("canonicalize", as_json(value), writer.write(value))
+
+
+def _with_a_usual_sort(faults: Names, seen: Observation) -> Names:
+    """An order that a common way to sort gives is more likely that than a service's own."""
+    others = faults - {REORDERED, "sorts-top-level-only"}
+    if seen.is_reproduced_by(others):
+        return others
+    return next(filter(seen.is_reproduced_by, (others | {name} for name in _USUAL_SORTS)), faults)
 
 
 def _faults_that_drop(body: Any, hashed: Any) -> Names:
