@@ -175,3 +175,17 @@ def test_ignore_leaves_a_member_out_of_what_is_expected():
     assert (right["verdict"], right["excused"]) == ("match", True)
     assert wrong["expected"] == logs[0]["request_fp"]
     assert wrong["differences"] == [{"pointer": "/seed", "kind": "removed"}]
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ('{"x":{"a":1,"a":2}}', "duplicate-name"),
+        ('{"a":NaN}', "non-finite-number"),
+        ('{"a":"\\ud800"}', "lone-surrogate"),
+    ],
+)
+def test_a_refused_body_inside_a_loggers_line_is_a_mismatch(body, code):
+    line = f'{{"llm":{{"request_fp":"sha256:{"a" * 64}","body":{body}}}}}'
+    done = command("verify", "--jsonl", "-", stdin=line)
+    assert (done.status, json.loads(done.out)["refused"]) == (1, code)

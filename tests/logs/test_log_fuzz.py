@@ -67,6 +67,9 @@ def spoiled_logs(draw):
     return b"\n".join(log) + draw(st.binary(max_size=3))
 
 
+SEARCH = "samebytes.diagnosis.explainer.Explainer.can_search"
+
+
 @settings(max_examples=150)
 @given(spoiled_logs())
 def test_a_spoiled_log_never_gets_a_traceback(tmp_path_factory, data):
@@ -78,6 +81,6 @@ def test_a_spoiled_log_never_gets_a_traceback(tmp_path_factory, data):
         ["drift", "--show-text", "-", other],
         ["diff", "--calls", 1, 1, "-", other],
     ):
-        with patch("samebytes.audit.verify.MAX_UNEXPLAINED", 0):  # for speed
+        with patch(SEARCH, return_value=False):  # for speed
             done = command(*arguments, stdin=data)
         assert done.status in (0, 1) or done.err.startswith("samebytes: ")

@@ -9,6 +9,7 @@ from samebytes.system.printable import clip, count, first_difference, visible
 
 _BEFORE, _AFTER = 36, 30  # characters of a request, around its first difference
 _MOST_REFUSED = 6
+_MANY_COLLISIONS = 3
 
 
 def as_text(document: Document) -> str:
@@ -41,7 +42,8 @@ def _lines(document: Document) -> Iterator[str]:
         yield from _finding_lines(finding)
         yield ""
     if left_out := of_kind("left-out"):
-        yield f"Left out, as a key may: {', '.join(each['message'] for each in left_out)}."
+        messages = dict.fromkeys(each["message"] for each in left_out)
+        yield f"Left out, as a key may: {', '.join(messages)}."
         yield from dict.fromkeys(f"  {each['effect']}" for each in left_out if each["effect"])
     if refused := [finding["message"] for finding in of_kind("refused")]:
         if len(refused) > _MOST_REFUSED:
@@ -75,6 +77,8 @@ def _summary_lines(summary: dict[str, Any], collisions: int, splits: int) -> Ite
         yield f"The log gave {'a sample of ' * log['sampled']}{made}."
     if summary["short_keys"]:
         yield "The keys are short, so a large store will have collisions by chance."
+    if collisions > _MANY_COLLISIONS:
+        yield "To mend them all, list the members to leave out, and hash the rest whole."
     yield from summary["stale"]
     tested = sum(summary["pairs"].values()) - summary["pairs"]["refused"]
     found = f"{count(collisions, 'collision')}, {count(splits, 'split')}"

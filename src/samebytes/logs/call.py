@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from samebytes.logs.hashes import is_hash
-from samebytes.values.exact_json import DECODER, decode, dump
+from samebytes.values.exact_json import DECODER, decode, dump_even_if_refused
 
 _BEFORE_NAME = re.compile(r'\s*[{,]\s*(?=")')
 _AFTER_NAME = re.compile(r"\s*:\s*")
@@ -64,7 +64,9 @@ class Call:
     def body_bytes(self) -> bytes:
         """The body as the log spells it: with its key order, numbers and escapes."""
         text = self.body if isinstance(self.body, str) else _member_text(self.source, "body")
-        return dump(self.body) if text is None else text.encode(errors="surrogatepass")
+        if text is None:
+            return dump_even_if_refused(self.body)
+        return text.encode(errors="surrogatepass")
 
     def place(self) -> dict[str, Any]:
         place = {"file": self.file, "line": self.line}

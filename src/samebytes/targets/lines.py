@@ -35,6 +35,7 @@ KNOWN_REQUEST = b'{"model":"gpt-4o","messages":[{"role":"user","content":"Are yo
 _GROWTH = 4
 _EXIT_SECONDS = 0.5
 _ONE_LINE_EACH = "print one line for each line read, an empty one to refuse, and logs to stderr"
+_LONG_LINES = ". Some readers, such as Go's Scanner, stop at a long line"
 
 
 @contextmanager
@@ -168,7 +169,7 @@ class _Program:
         if not line.endswith(b"\n") and child.status(self._patience) != 0:
             raise Breakdown("crash", f"{child.how_it_ended()} (to refuse, print an empty line)")
         if not line:
-            raise Breakdown("error", f"it printed a line too few; {_ONE_LINE_EACH}")
+            raise Breakdown("error", f"it printed a line too few; {_ONE_LINE_EACH}{_LONG_LINES}")
         return line
 
     def _reply(self, line: bytes) -> Reply:

@@ -92,6 +92,25 @@ def dump(value: Any, sort: bool = False) -> bytes:
         return dumps(checked(value), sort)  # which raises the refusal
 
 
+def dump_even_if_refused(value: Any) -> bytes:
+    """As `dump`, but what the spec refuses is written as a text that it refuses alike."""
+    try:
+        return dump(value)
+    except InputError:
+        return json.dumps(value, default=_WithRepeats).encode()
+
+
+class _WithRepeats(dict[str, Any]):
+    """The json module writes whatever `items` gives."""
+
+    def __init__(self, repeated: RepeatedMembers) -> None:
+        super().__init__(repeated.pairs)
+        self._pairs = repeated.pairs
+
+    def items(self) -> Any:
+        return self._pairs
+
+
 def _sorted(value: Any, depth: int = 0) -> Any:
     """msgspec can sort too, but takes quadratic time on names in an unlucky order."""
     if not isinstance(value, dict | list | tuple):

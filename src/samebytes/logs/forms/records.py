@@ -43,6 +43,7 @@ def read(record: dict[str, Any], found: Found) -> Call | BadCall:
         members[name] = None if value is None else str(value)
     members |= {name: record[name] for name in _MINOR_LABELS if isinstance(record.get(name), str)}
     body, altered = record.get("body"), record.get("body_altered")
+    is_value = not isinstance(body, str | None)
     call = Call(
         **members,
         body=body,
@@ -50,7 +51,7 @@ def read(record: dict[str, Any], found: Found) -> Call | BadCall:
         status=whole_number(record.get("status")),
         time=moment(record.get("time")) or time_of(found),
         altered=None if not altered else "cut" if altered == "cut" else "redacted",
-        source=found.source if isinstance(body, dict) and found.value.get("body") is body else "",
+        source=found.source if is_value and found.value.get("body") is body else "",
     )
     call.url = call.url and bare_url(call.url)
     if call.request_fp is not None:

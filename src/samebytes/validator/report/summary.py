@@ -141,7 +141,8 @@ def closing_lines(report: Report) -> list[str]:
     if report["not_offered"]:
         lines.append(f"Not offered, so not tried: {', '.join(report['not_offered'])}.")
     if report["cannot_stand"]:
-        place = "one line" if report["by_lines"] else "the request"
+        is_within = any(each.startswith("--within") for each in report["conditions"])
+        place = "the request" if is_within else "one line"
         lines.append(f"Left out: {count(report['cannot_stand'], 'vector')}, unfit for {place}.")
     lines.append(_probes_line(report["probes"]))
     if "log" in report:
@@ -185,7 +186,8 @@ def _claim(report: Report, failures: list[Result]) -> str:
         how = ", asked by lines" if report["by_lines"] else ""
         return f"conforms to samebytes {suite['version']} ({suite['digest']}) for {ops}{how}"
     if report["ok"] and report["conditions"]:
-        return f"No claim of conformance: it passes only with {', '.join(report['conditions'])}."
+        conditions = ", ".join(report["conditions"])
+        return f"It passes with {conditions}. No claim of conformance goes with that."
     reasons = {
         "must vectors fail": any(result["level"] == "must" for result in failures),
         "a size probe fails": any(map(is_failure, report["probes"])),

@@ -14,6 +14,7 @@ from samebytes.validator.report.witness_notes import witness_lines
 
 _ALL_SHOWN_UP_TO = 4
 _EXAMPLES = 2
+_MANY_CAUSES = 5
 _WITNESSES_SHOWN = 8
 _GROUPS_IN_A_ROW = 3
 _HASH = re.compile("[0-9a-fA-F]{16,}")
@@ -92,6 +93,10 @@ def _cause_lines(report: Report, causes: list[Cause], verbose: bool) -> Iterator
     for cause in causes:
         yield f"  {cause.name}, {count(len(cause.failures), 'vector')}: {cause.sentence}"
         yield from (f"    {fix}" for fix in summary.fixes_for(report, cause, every=verbose))
+    if not (verbose or report.get("language")) and any(len(each.fixes) > 1 for each in causes):
+        yield "  --language NAME shows the fixes for your language."
+    if len(causes) > _MANY_CAUSES:
+        yield "  With so many, start from `samebytes init`, or a library in docs/scoreboard.md."
 
 
 def _examples(causes: list[Cause]) -> list[Result]:
