@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from cache.test_cache_causes import HI, HI_MARKED, YES, cache, gpt, sonnet
-from samples import assistant, chat, command, record, user
+from samples import assistant, chat, command, lines, record, user
 
 START = datetime(2026, 5, 1, 9, tzinfo=UTC)
 
@@ -133,3 +133,15 @@ def test_a_report_never_replaces_the_log(tmp_path):
     log.write_text(text := json.dumps(chat()))
     assert command("cache", log, "--report", log).status == 2
     assert log.read_text() == text
+
+
+def test_two_runs_in_one_log_are_told_and_a_report_without_counts_has_no_bars(tmp_path):
+    def call(run, start):
+        system = {"role": "system", "content": f"{start} " + "Be polite and brief. " * 500}
+        return record(chat(system, user("Hi")), run=run, session="s")
+
+    report = tmp_path / "cache.md"
+    log = lines([call("a-1", "Monday."), call("a-2", "Friday.")])
+    done = command("cache", "--report", report, "-", stdin=log)
+    assert "the log holds 2 runs of record" in done.err
+    assert "| First call | Session | Calls | Lost |" in report.read_text(encoding="utf-8")

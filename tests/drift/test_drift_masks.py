@@ -104,3 +104,10 @@ def test_a_baseline_without_bodies_takes_a_new_mask_by_an_update(update, drift):
 def test_a_baseline_s_options_are_checked_too(update, drift, options):
     edited = json.loads(update([chat()])) | {"baseline": options}
     assert drift([edited], [chat()]).status == 2
+
+
+def test_a_mask_that_matches_nothing_is_told(drift):
+    log = [asked("2026-01-05")]
+    done = drift(log, log, ["--mask", "number", "--mask", "date"])
+    assert "--mask number matched nothing" in done.err
+    assert "--mask date" not in done.err

@@ -24,7 +24,8 @@ CAUSES = {
     ),
     "varying-prefix": MissCause(
         "a short stretch that varies stands ahead of a long one that the calls share",
-        "Move what varies there after the fixed text, and after its cache marker if it needs one.",
+        "Move what varies there after the fixed text; if that bears a cache marker, to a block of"
+        " its own after it.",
     ),
     "no-breakpoint": MissCause(
         "this model caches only at markers, and one of the two calls has none that counts",

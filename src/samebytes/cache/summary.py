@@ -70,7 +70,10 @@ def page_of(totals: Totals, subject: str, tally: str) -> Page:
     if worst := totals.worst_conversations():
         key = ", ".join(f"{shade} {name}" for name, shade in _SHADES.items())
         head = "First call", "Session", "Calls", f"Tokens: {key}", "Read", "Lost", "New"
-        blocks += [Heading("Worst conversations"), Table(head, list(map(_table_row, worst)))]
+        table = Table(head, list(map(_table_row, worst)))
+        if not totals.tokens["input"]:  # a bar would show that nothing was read
+            table = Table((*head[:3], "Lost"), [[*row[:3], row[5]] for row in table.rows])
+        blocks += [Heading("Worst conversations"), table]
     return Page("cache", subject, blocks, [])
 
 

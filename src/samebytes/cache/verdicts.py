@@ -44,6 +44,7 @@ class CacheWatch:
         self.has_prompts = False  # some call had a body, blocks or an outline
         self.checked: set[str] = set()  # the causes that some call could have shown
         self.out_of_order: int | None = None  # a call that came too late to be put in its place
+        self.runs: set[str] = set()  # of `record`
         self._reader = reader
         self._api = api
         self._consecutive = consecutive
@@ -55,6 +56,7 @@ class CacheWatch:
         for call, sent in sent_prompts(calls, self._reader, self._api):
             row: Row = dict.fromkeys(("call", "against", "verdict", "level", "pointer", "kind"))
             tokens, conversation = sent.tokens, Conversation(call.number, call.session)
+            self.runs.update(filter(None, [call.run]))
             self.has_prompts |= call.has_true_body or isinstance(sent, SentPrompt)
             if isinstance(sent, Unjudged):
                 row |= {"verdict": "unknown", "reason": sent.reason}

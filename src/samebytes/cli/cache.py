@@ -92,6 +92,8 @@ def cache(
             rows.print(watch.rows(reader.calls(logs)), _lines)
         totals, tally = watch.totals, tally_line(watch.verdicts, "call")
         rows.sum_up(reader, watch.verdicts, _summary(totals, tally), **totals.as_json())
+        if len(logs) == 1 < len(watch.runs):
+            complain(f"the log holds {len(watch.runs):,} runs of record, and all were judged")
         is_under = min_cached is not None and _is_under(totals, min_cached)
         has_cause = any(cause in fail_on or "any" in fail_on for cause in totals.causes)
         has_failed = watch.verdicts["broke"] > totals.flags["harmless"] or has_cause or is_under

@@ -24,6 +24,7 @@ from samebytes.drift.runs import Logs, Runs
 from samebytes.drift.store import NEW, OLD, Store, new_store
 from samebytes.drift.verdicts import Tally
 from samebytes.logs.reader import files_of
+from samebytes.system.outline_key import KEY_VARIABLE
 from samebytes.system.printable import count, visible
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
@@ -107,6 +108,10 @@ def drift(
         else:
             if not store.count(NEW) or not (store.count(OLD) or logs.starts_a_baseline):
                 sys.exit(2)  # the reader has said why
+            for mask in set(masks).intersection(read.idle_masks):
+                complain(
+                    f"--mask {mask} matched nothing; the built-in ones are uuid, date and time"
+                )
             if not all_runs:
                 _keep_last_runs(store, logs, update)
             failed = _tell_pairs(read, logs, Tally(strict and not update), baseline, rows, output)
@@ -193,8 +198,8 @@ def _tell_live(live: Live, logs: Logs, output: _Output) -> bool:
         sys.exit(2)  # the reader has said why
     if not (live.rows or live.same):
         raise Problem(
-            "nothing was compared: --live needs bodies, outlines or blocks in both logs, "
-            "and a place that does not vary within them"
+            "nothing was compared: --live needs bodies, outlines or blocks in both logs, and a "
+            f"place that does not vary within them; a hook logs outlines only with {KEY_VARIABLE}"
         )
     summary = [
         f"{live.calls[OLD]:,} and {count(live.calls[NEW], 'call')}: "

@@ -9,7 +9,7 @@ _ADVICE = {
     "provider": "the same request was sent, so other answers come from sampling, or the provider",
     "pipeline": "no new template explains it, so look at the code and data that make the request",
     "template": "the template's version changed, so look at that change first",
-    "run": "only one run has the call, so look at what each run covered",
+    "run": "only one run has the call, so look at what each covered; --live needs no pairs",
 }
 _IGNORED = {
     "bodies": "but for what is ignored",

@@ -1,9 +1,12 @@
 """`--mask`: hiding what differs in every run inside a string, such as a date."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
+from samebytes.logs.call import Call
 from samebytes.providers import APIS
+from samebytes.reference.errors import InputError
 from samebytes.system.problem import Problem
 
 MODEL_MEMBERS = {api.recognition.model_member for api in APIS.values()}
@@ -41,6 +44,13 @@ def checked_mask(mask: str) -> str:
     if pattern.search("") or not pattern.sub("", "Always refund the order.").strip(" ."):
         raise Problem(f"--mask {mask} matches any text; give a pattern for just what varies")
     return mask
+
+
+def is_met(mask: str, call: Call) -> bool:
+    with suppress(InputError, RecursionError):  # told when the body is read
+        body = call.body_value() if call.has_true_body else None
+        return bool(masked(body, [mask]) != body)
+    return False
 
 
 def masked(body: Any, masks: list[str]) -> Any:

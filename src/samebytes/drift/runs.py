@@ -7,7 +7,7 @@ from pathlib import Path
 from samebytes.drift.baseline import Baseline
 from samebytes.drift.bodies import Bodies, Wanted
 from samebytes.drift.changes import Change, are_in_one_form, change_between
-from samebytes.drift.masks import NEEDS_BODIES
+from samebytes.drift.masks import NEEDS_BODIES, is_met
 from samebytes.drift.options import Options
 from samebytes.drift.outlines import refuse_several_keys
 from samebytes.drift.pairing import add_call, pair_up
@@ -47,8 +47,11 @@ class Runs:
         """Reads both logs."""
         self._store, self._paths, self._options = store, logs.paths, logs.options
         self._bodies = [Bodies(path, logs.options) for path in logs.paths]
+        self.idle_masks = list(logs.options.masks)  # those that matched nothing
         for side, calls in enumerate(logs.calls):
-            for call in map(logs.options.prepared, calls):
+            for call in calls:
+                self.idle_masks = [mask for mask in self.idle_masks if not is_met(mask, call)]
+                call = logs.options.prepared(call)
                 if add_call(store, side, call, logs.reader, logs.options).hashed:
                     self._bodies[side].note(call)
 
