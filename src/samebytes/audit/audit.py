@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from samebytes.audit.allowances import Allowances
 from samebytes.audit.causes import OUR_LIMITS, Causes, is_safe_to_show
-from samebytes.audit.excuses import Excuses
 from samebytes.audit.matching import Pairs
 from samebytes.audit.outlines import Body, Outlines, is_outline
 from samebytes.audit.sent_calls import Request, SentCalls
@@ -22,15 +22,17 @@ Row = dict[str, Any]
 class Auditor:
     """Give it the logged values and the calls, in any order, and then ask for the rows."""
 
-    def __init__(self, reader: Reader, excuses: Excuses, thorough: bool, show_text: bool) -> None:
+    def __init__(
+        self, reader: Reader, allowances: Allowances, thorough: bool, show_text: bool
+    ) -> None:
         self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
         self.causes, self.outlines = Causes(show_text), Outlines(show_text)
         self.without_body = 0  # mismatches
         self.logged: list[Logged] = []
         self._logged_outlines: defaultdict[str | None, list[Any]] = defaultdict(list)
         self._settled: set[str | None] = set()
-        self.sent = SentCalls(excuses, self._settled)
-        self._reader, self._ignore = reader, excuses.ignore
+        self.sent = SentCalls(allowances, self._settled)
+        self._reader, self._ignore = reader, allowances.ignore
         self._thorough, self._show_text = thorough, show_text
         self._explanations: Explanations = {}
 

@@ -5,8 +5,8 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
+from samebytes.audit.allowances import Allowances
 from samebytes.audit.causes import is_safe_to_show
-from samebytes.audit.excuses import Excuses
 from samebytes.audit.outlines import Body
 from samebytes.audit.verify import MOST_NOTICED, fingerprint_or_refusal
 from samebytes.logs.call import Call
@@ -35,10 +35,10 @@ class Request:
 
 
 class SentCalls:
-    def __init__(self, excuses: Excuses, settled: Container[str | None]) -> None:
+    def __init__(self, allowances: Allowances, settled: Container[str | None]) -> None:
         """A body whose fingerprint is among the `settled` values will not be looked at again."""
         self.by_number: dict[int, Request] = {}
-        self._excuses, self._settled = excuses, settled
+        self._allowances, self._settled = allowances, settled
         self._requests: dict[object, Request] = {}
         self._room = MAX_KEPT_BYTES
 
@@ -75,7 +75,7 @@ class SentCalls:
         request.expected = request.right
         if known is request and text is not None:
             request.has_body = True
-            _, request.expected, request.excused = self._excuses.expected(text, request.right)
+            _, request.expected, request.excused = self._allowances.expected(text, request.right)
             is_needed = request.right not in self._settled or number <= MOST_NOTICED
             if is_needed and len(text) <= self._room:
                 self._room -= len(text)

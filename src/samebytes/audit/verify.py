@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from samebytes._fast import fingerprint, fingerprint_json
+from samebytes.audit.allowances import Allowances
 from samebytes.audit.causes import OUR_LIMITS, Causes, is_safe_to_show
-from samebytes.audit.excuses import Excuses
 from samebytes.audit.outlines import Body, Outlines
 from samebytes.logs.call import Call
 from samebytes.logs.reader import Reader
@@ -37,10 +37,12 @@ def fingerprint_or_refusal(body: Any) -> tuple[str | None, str | None]:
 
 
 class Verifier:
-    def __init__(self, reader: Reader, excuses: Excuses, thorough: bool, show_text: bool) -> None:
+    def __init__(
+        self, reader: Reader, allowances: Allowances, thorough: bool, show_text: bool
+    ) -> None:
         self.verdicts = Counter(dict.fromkeys(VERDICTS, 0))
         self.causes, self.outlines = Causes(show_text), Outlines(show_text)
-        self._reader, self._excuses = reader, excuses
+        self._reader, self._allowances = reader, allowances
         self._thorough, self._show_text = thorough, show_text
         self._to_notice: list[tuple[bytes, str | None]] = []
 
@@ -74,7 +76,7 @@ class Verifier:
         if refusal in OUR_LIMITS:
             self._reader.reject_body(call, str(refusal))
             return {"reason": "bad-body"}
-        text, expected, excused = self._excuses.expected(call.body_bytes(), right)
+        text, expected, excused = self._allowances.expected(call.body_bytes(), right)
         if logged in excused:
             return self.causes.excused(excused[logged]) | (self._outline(call) if right else {})
         found, diagnosed = self._explanation(call, text, right is not None, logged)

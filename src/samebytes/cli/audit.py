@@ -1,16 +1,14 @@
 """`samebytes audit`"""
 
-import re
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
+from samebytes.audit.allowances import Allowances
 from samebytes.audit.audit import Auditor
-from samebytes.audit.excuses import Excuses
 from samebytes.audit.service_log import ServiceLog
-from samebytes.cli.excuses import accept_option, ignore_option
+from samebytes.cli.allowance_options import accept_option, ignore_option
 from samebytes.cli.gateway_options import gateway_options
 from samebytes.cli.mismatches import (
     cause_lines,
@@ -28,18 +26,7 @@ from samebytes.system.printable import count
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
 from samebytes.system.writing import same_file
-
-_PROGRAMS = {
-    "JavaScript": "node npm npx pnpm yarn bun deno tsx jest vitest",
-    "Python": "python pytest uv poetry tox nox",
-    "Go": "go",
-    "Java": "java mvn mvnw gradle gradlew",
-    "Rust": "cargo",
-    "Ruby": "ruby bundle rake rspec",
-    "C#": "dotnet",
-    "PHP": "php phpunit composer",
-}
-_LANGUAGES = {name: language for language, names in _PROGRAMS.items() for name in names.split()}
+from samebytes.targets.languages import language_of
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -85,10 +72,10 @@ def audit(
     """
     rows = Rows(as_json, jsonl)
     _check_usage(command, log, sent, name, gateway)
-    excuses, status = Excuses(accept, ignore), 0
+    allowances, status = Allowances(accept, ignore), 0
     if sent and log:
         with reading([log, sent]) as reader:
-            auditor = Auditor(reader, excuses, diagnose_all, show_text)
+            auditor = Auditor(reader, allowances, diagnose_all, show_text)
             auditor.note_logged(values_in_file(log, name))
             is_one_file = same_file(log, sent)
             for call in reader.calls([sent]):
@@ -102,7 +89,7 @@ def audit(
             sys.exit(2)  # the reader has said why
     else:
         reader = Reader(complain)
-        auditor = Auditor(reader, excuses, diagnose_all, show_text)
+        auditor = Auditor(reader, allowances, diagnose_all, show_text)
         if log:
             service_log = ServiceLog(log, name)
             with service_log.watching():
@@ -114,8 +101,7 @@ def audit(
     rows.print(auditor.rows(), _lines)
     if not auditor.verdicts.total() and not reader.complaints:
         raise Problem("nothing to check: every call was a token count or an embedding, not logged")
-    program = re.sub(r"[\d.]+$", "", Path(command[0]).stem) if command else ""
-    summary = auditor.causes.summary(_LANGUAGES.get(program))
+    summary = auditor.causes.summary(language_of(command))
     summary["outlines"] = auditor.outlines.verdicts
     lines = list(cause_lines(summary, diagnose_all))
     if auditor.without_body:

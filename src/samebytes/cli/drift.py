@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import click
 
+from samebytes.cli.allowance_options import ignore_option
 from samebytes.cli.drift_causes import Cause, Causes, live_cause, page_of
 from samebytes.cli.drift_rows import advice_lines, row_lines
-from samebytes.cli.excuses import ignore_option
 from samebytes.cli.output import complain, print_json, progress
 from samebytes.cli.record import refuse_packed_name
 from samebytes.cli.report_options import guarding_reports, report_option, write_reports

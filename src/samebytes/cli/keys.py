@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from samebytes.cli.allowance_options import ignore_option
 from samebytes.cli.connection_options import Connection, TargetCommand, connection_options
-from samebytes.cli.excuses import ignore_option
 from samebytes.cli.output import complain, json_option, print_json, progress
 from samebytes.cli.report_options import guarding_reports, report_option, write_reports
 from samebytes.keys.asking import Asker

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import click
 
+from samebytes.cli.allowance_options import accept_option, ignore_option
 from samebytes.cli.connection_options import (
     CONNECTION_OPTIONS,
     Command,
@@ -13,7 +14,6 @@ from samebytes.cli.connection_options import (
     gathered,
     refuse_mistakes,
 )
-from samebytes.cli.excuses import accept_option, ignore_option
 from samebytes.reference.operations import OPS_OF_KIND
 from samebytes.targets.answers import answers_target
 from samebytes.targets.languages import LANGUAGES

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import click
 
-from samebytes.audit.excuses import Excuses
+from samebytes.audit.allowances import Allowances
 from samebytes.audit.verify import Verifier
-from samebytes.cli.excuses import accept_option, ignore_option
+from samebytes.cli.allowance_options import accept_option, ignore_option
 from samebytes.cli.mismatches import (
     cause_lines,
     cause_of,
@@ -47,7 +47,7 @@ def verify(
     """
     rows = Rows(as_json, jsonl)
     with reading(logs) as reader:
-        verifier = Verifier(reader, Excuses(accept, ignore), diagnose_all, show_text)
+        verifier = Verifier(reader, Allowances(accept, ignore), diagnose_all, show_text)
         rows.print(verifier.rows(reader.calls(logs)), _lines)
     summary = verifier.causes.summary() | {"outlines": verifier.outlines.verdicts}
     verdicts, checked = verifier.verdicts, verifier.checked

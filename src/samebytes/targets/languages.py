@@ -1,4 +1,4 @@
-"""Which language a target is written in, so that it is shown no other language's fix."""
+"""Which language a program is written in, so that it is shown no other language's fix."""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from pathlib import PurePath
 _SIGNS = {
     "C#": r"dotnet|\.cs|\.csproj",
     "Go": r"go|\.go",
-    "Java": r"java|mvn|gradle|\.jar|\.java",
-    "JavaScript": r"node|nodejs|npx|npm|bun|deno|tsx|\.[cm]?[jt]s",
+    "Java": r"java|mvnw?|gradlew?|\.jar|\.java",
+    "JavaScript": r"node|nodejs|npx|p?npm|yarn|bun|deno|tsx|jest|vitest|\.[cm]?[jt]s",
     "Perl": r"perl|\.pl",
-    "PHP": r"php[\d.]*|\.php",
-    "Python": r"python[\d.]*|pypy[\d.]*|\.py",
-    "Ruby": r"ruby|bundle|\.rb",
+    "PHP": r"php[\d.]*|phpunit|composer|\.php",
+    "Python": r"python[\d.]*|pypy[\d.]*|pytest|uv|poetry|tox|nox|\.py",
+    "Ruby": r"ruby|bundle|rake|rspec|\.rb",
     "Rust": r"cargo|\.rs",
     "SQL": r"psql|\.sql",
     "Swift": r"swift|\.swift",

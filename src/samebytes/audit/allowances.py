@@ -12,7 +12,7 @@ class Expected(NamedTuple):
     excused: dict[str, tuple[str, ...]]  # values, each with the accepted faults that give it
 
 
-class Excuses(NamedTuple):
+class Allowances(NamedTuple):
     accept: frozenset[str] = frozenset()
     ignore: tuple[str, ...] = ()
 
