@@ -107,8 +107,8 @@ fn every_vector() {
                 let got = run(op, input);
                 // A refusal vector has no such member, so both sides are None.
                 let want = expect.get(member);
-                let excused = known.contains(id) || known.contains(&entry);
-                match (got.as_ref().ok() == want, excused) {
+                let listed = known.contains(id) || known.contains(&entry);
+                match (got.as_ref().ok() == want, listed) {
                     (false, false) => {
                         problems.push(format!("{entry}: got {got:?}, want {expect}. {note}"))
                     }

@@ -88,8 +88,8 @@ class VectorsTest {
           Executable fails =
               () ->
                   assertThrows(Throwable.class, passes, entry + " passes, but is a known failure");
-          boolean excused = known.contains(vector.id()) || known.contains(entry);
-          tests.add(DynamicTest.dynamicTest(entry, excused ? fails : passes));
+          boolean listed = known.contains(vector.id()) || known.contains(entry);
+          tests.add(DynamicTest.dynamicTest(entry, listed ? fails : passes));
         }
       }
     }
