@@ -145,3 +145,17 @@ def test_two_runs_in_one_log_are_told_and_a_report_without_counts_has_no_bars(tm
     done = command("cache", "--report", report, "-", stdin=log)
     assert "the log holds 2 runs of record" in done.err
     assert "| First call | Session | Calls | Lost |" in report.read_text(encoding="utf-8")
+
+
+def test_min_cached_does_not_pass_on_a_few_of_the_calls():
+    counted = {"prompt_tokens": 100, "prompt_tokens_details": {"cached_tokens": 99}}
+    log = [record(chat(), usage=usage) for usage in (counted, *[{"prompt_tokens": 100}] * 2)]
+    done = command("cache", "--min-cached", 90, "-", stdin=lines(log))
+    assert (done.status, "2 calls with no count" in done.out) == (2, True)
+    assert command("cache", "--min-cached", 90, "-", stdin=lines(log[:2])).status == 0
+
+
+def test_a_break_in_a_short_prompt_gets_the_advice_that_clears_it():
+    log = [record(chat(user(text), assistant("ok"), user("More")), session="s") for text in "ab"]
+    done = command("cache", "-", stdin=lines(log))
+    assert (done.status, "Send that place unchanged" in done.out) == (1, True)

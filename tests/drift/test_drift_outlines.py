@@ -56,6 +56,11 @@ def test_without_the_key_only_fingerprints_compare_with_an_outline(drift, logged
     assert (other["verdict"], "differences" in other) == ("request-changed", False)
 
 
+def test_a_strict_gate_that_lacks_the_key_does_not_pass(drift):
+    done = drift([record(agent())], [outlined(agent(names="ba"))], ["--strict"])
+    assert (done.status, "SAMEBYTES_KEY" in done.err) == (2, True)
+
+
 def test_outlines_under_different_keys_are_refused_and_no_change(drift, tmp_path):
     done = drift([outlined(agent())], [outlined(agent(), key="another")])
     assert (done.status, done.out, "different keys" in done.err) == (2, "", True)

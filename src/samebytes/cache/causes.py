@@ -32,7 +32,7 @@ CAUSES = {
         "Put a cache marker after the fixed text, and one on the last message, in every call.",
     ),
     "misplaced-marker": MissCause(
-        "a marker stands where the provider ignores it",
+        "a marker stands where the provider ignores it, or rejects the call",
         "Move the marker to where this API reads it; docs/reference/cache.md says where.",
     ),
     "breakpoint-too-late": MissCause(

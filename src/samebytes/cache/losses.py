@@ -1,7 +1,7 @@
 """What a log's calls add up to: tokens, where prefixes part, and the tokens lost by cause."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,7 +31,8 @@ class Totals:
         self.hints: Counter[str] = Counter()
         self.flags = Counter(dict.fromkeys(("contradicted", "failed", "harmless"), 0))
         self.tokens = {"calls": 0, "input": 0, "cached": 0}
-        self._looks: dict[tuple[str | None, str | None], str] = {}
+        self.uncounted = 0  # calls that were answered with no count of cached tokens
+        self._looks: dict[tuple[str | None, str | None], Counter[str]] = defaultdict(Counter)
         self._worst: dict[int, Conversation] = {}
         self._places: Counter[tuple[str, str, str]] = Counter()
         self._lost_calls: Counter[tuple[str | None, str | None]] = Counter()
@@ -43,6 +44,8 @@ class Totals:
             self.tokens["calls"] += 1
             self.tokens["input"] += total
             self.tokens["cached"] += cached
+        elif not row.get("failed"):
+            self.uncounted += 1
         self._add_to(conversation, cached, use.lost, total or 0)
         if use.outcome:
             self.outcomes[use.outcome] += 1
@@ -58,7 +61,7 @@ class Totals:
             self._lost_calls[key] += 1
             self._lost_tokens[key] += use.lost
             if "looks_like" in row:
-                self._looks.setdefault(key, row["looks_like"])
+                self._looks[key][row["looks_like"]] += 1
 
     def _add_to(self, conversation: Conversation, read: int, lost: int, total: int) -> None:
         conversation.calls += 1
@@ -96,7 +99,7 @@ class Totals:
         """The largest first. The cause is None for what nothing explains."""
         return [
             {"cause": key[0], "pointer": key[1], "calls": self._lost_calls[key], "tokens": tokens}
-            | ({"looks_like": self._looks[key]} if key in self._looks else {})
+            | ({"looks_like": self._looks[key].most_common(1)[0][0]} if key in self._looks else {})
             for key, tokens in self._lost_tokens.most_common()
         ]
 

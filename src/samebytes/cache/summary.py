@@ -52,6 +52,8 @@ def share_line(totals: Totals) -> str | None:
     if not total:
         return None
     outcomes = ", ".join(f"{calls:,} {name}" for name, calls in totals.outcomes.items() if calls)
+    if totals.uncounted:
+        outcomes += f"; {count(totals.uncounted, 'call')} with no count left out"
     return f"{cached:,} of {total:,} tokens read from the cache ({cached / total:.0%}): {outcomes}"
 
 

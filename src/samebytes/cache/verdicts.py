@@ -52,6 +52,10 @@ class CacheWatch:
         self._history = History()
         self._entries = Entries()
 
+    @property
+    def has_break(self) -> bool:
+        return self.verdicts["broke"] > self.totals.flags["harmless"]
+
     def rows(self, calls: Iterable[Call]) -> Iterator[Row]:
         for call, sent in sent_prompts(calls, self._reader, self._api):
             row: Row = dict.fromkeys(("call", "against", "verdict", "level", "pointer", "kind"))

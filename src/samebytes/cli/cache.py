@@ -24,7 +24,7 @@ _REASONS = {
     "older-rules": "one of the two was recorded under older rules, which cut it differently",
     "other-form": "one of the two has only an outline, and the other has blocks, or a body that"
     " needs SAMEBYTES_KEY",
-    "no-rules": "there are no rules for this API",
+    "no-rules": "there are no rules for this API, or for this version of the outline",
     "no-body": "the record has no body, blocks or outline",
     "redacted": "the body was redacted, and the record has no blocks",
     "cut": "the body was cut, and the record has no blocks",
@@ -91,12 +91,12 @@ def cache(
             watch = CacheWatch(reader, APIS[api] if api else None, consecutive, show_text)
             rows.print(watch.rows(reader.calls(logs)), _lines)
         totals, tally = watch.totals, tally_line(watch.verdicts, "call")
-        rows.sum_up(reader, watch.verdicts, _summary(totals, tally), **totals.as_json())
+        rows.sum_up(reader, watch.verdicts, _summary(watch, tally), **totals.as_json())
         if len(logs) == 1 < len(watch.runs):
             complain(f"the log holds {len(watch.runs):,} runs of record, and all were judged")
         is_under = min_cached is not None and _is_under(totals, min_cached)
         has_cause = any(cause in fail_on or "any" in fail_on for cause in totals.causes)
-        has_failed = watch.verdicts["broke"] > totals.flags["harmless"] or has_cause or is_under
+        has_failed = watch.has_break or has_cause or is_under
         if not has_failed and not reader.complaints and (fail_on or min_cached is None):
             _refuse_an_empty_pass(watch, fail_on)
         subject = ", ".join(Path(log).name for log in logs)
@@ -112,6 +112,8 @@ def _is_under(totals: Totals, percent: float) -> bool:
         complain(
             f"{math.floor(cached * 1000 / total) / 10}% was cached, which is under {percent:g}%"
         )
+    elif totals.uncounted > totals.tokens["calls"]:
+        raise Problem("--min-cached was not judged: most calls' usage lacks the cached tokens")
     return is_under
 
 
@@ -174,7 +176,8 @@ def _lines(row: Row) -> Iterator[str]:
         yield f"  also changed, and not in the rules: {', '.join(row['unknown_changes'])}"
 
 
-def _summary(totals: Totals, tally: str) -> Iterator[str]:
+def _summary(watch: CacheWatch, tally: str) -> Iterator[str]:
+    totals = watch.totals
     losses = list(loss_lines(totals))
     for number, (loss, fix) in enumerate(losses[:_SHOWN]):
         yield f"{'Also lost' if number else 'Largest loss'}: {loss}"
@@ -182,6 +185,8 @@ def _summary(totals: Totals, tally: str) -> Iterator[str]:
             yield f"  {fix}"
     if losses[_SHOWN:]:
         yield f"Also lost at {count(len(losses[_SHOWN:]), 'other place')}; --json has them"
+    if watch.has_break and {loss["cause"] for loss in totals.losses()} == {"too-short"}:
+        yield f"A prefix broke too, which fails the run. {CAUSES['prefix-broke'].fix}"
     for hint, calls in totals.hints.most_common():
         yield f"Hint, from {count(calls, 'call')}: {HINTS[hint]}"
     yield from filter(None, [share_line(totals), failure_line(totals)])

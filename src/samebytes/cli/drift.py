@@ -24,7 +24,7 @@ from samebytes.drift.runs import Logs, Runs
 from samebytes.drift.store import NEW, OLD, Store, new_store
 from samebytes.drift.verdicts import Tally
 from samebytes.logs.reader import files_of
-from samebytes.system.outline_key import KEY_VARIABLE
+from samebytes.system.outline_key import KEY_VARIABLE, outline_key
 from samebytes.system.printable import count, visible
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
@@ -108,6 +108,9 @@ def drift(
         else:
             if not store.count(NEW) or not (store.count(OLD) or logs.starts_a_baseline):
                 sys.exit(2)  # the reader has said why
+            if read.lacks_key and not outline_key():
+                tell = reader.complain if strict else complain
+                tell(f"only fingerprints were compared; with {KEY_VARIABLE}, outlines would be")
             for mask in set(masks).intersection(read.idle_masks):
                 complain(
                     f"--mask {mask} matched nothing; the built-in ones are uuid, date and time"

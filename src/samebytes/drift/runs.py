@@ -48,10 +48,12 @@ class Runs:
         self._store, self._paths, self._options = store, logs.paths, logs.options
         self._bodies = [Bodies(path, logs.options) for path in logs.paths]
         self.idle_masks = list(logs.options.masks)  # those that matched nothing
+        self.lacks_key = False  # with which a body could have been compared with an outline
         for side, calls in enumerate(logs.calls):
             for call in calls:
                 self.idle_masks = [mask for mask in self.idle_masks if not is_met(mask, call)]
                 call = logs.options.prepared(call)
+                self.lacks_key |= logs.options.as_outlines and call.has_true_body
                 if add_call(store, side, call, logs.reader, logs.options).hashed:
                     self._bodies[side].note(call)
 

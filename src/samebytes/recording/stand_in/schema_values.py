@@ -243,6 +243,7 @@ def _numbers(schema: Schema) -> Iterator[float]:
     if bounds:
         yield from bounds
         yield (bounds[0] + bounds[-1]) / 2
+    yield 1.5  # for a number that must not be an integer
 
 
 def _merged(outer: Schema, inner: Any) -> Any:
