@@ -140,7 +140,8 @@ def peers(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """Measure what docs/performance.md reports. Name scripts after -- to run only those."""
     session.install(*group("bench"), ".")
-    for name in session.posargs or ("fingerprints", "scaling", "validator", "traffic", "recording"):
+    scripts = ("fingerprints", "scaling", "validator", "traffic", "recording", "hooks")
+    for name in session.posargs or scripts:
         session.run("python", f"tests/benchmarks/{name}.py")
 
 

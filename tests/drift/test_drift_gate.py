@@ -44,6 +44,7 @@ def ignoring(*pointers):
         (at("http://a/one/messages"), at("http://a/two/messages"), "request-changed", [1, 1]),
         (at(URL), at(THROUGH_GATEWAY), "same-request", [0, 0]),
         (four(1), four(2, "t2"), "template-changed", [0, 1]),
+        (four(1), four(2, ""), "template-changed", [1, 1]),
         (four(1), REFUSED, "request-changed", [1, 1]),
     ],
 )

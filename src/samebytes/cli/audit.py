@@ -1,7 +1,9 @@
 """`samebytes audit`"""
 
+import filecmp
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import click
 
@@ -77,11 +79,12 @@ def audit(
         with reading([log, sent]) as reader:
             auditor = Auditor(reader, allowances, diagnose_all, show_text)
             auditor.note_logged(values_in_file(log, name))
-            is_one_file = same_file(log, sent)
+            are_files = Path(log).is_file() and Path(sent).is_file()
+            is_one_file = same_file(log, sent) or (are_files and filecmp.cmp(log, sent, False))
             for call in reader.calls([sent]):
                 if is_one_file and not call.has_true_body:
                     raise Problem(
-                        "--log and --sent are one file, and without a call's body its fingerprint "
+                        "--log and --sent hold the same, and without a call's body its fingerprint "
                         "would only be compared with itself; capture the calls with record"
                     )
                 auditor.sent.add_call(call, reader)

@@ -49,7 +49,7 @@ def notes_on(row: Row) -> Iterator[str]:
         yield f"without bodies, these logs cannot show whether only {pointers} changed"
     if "all_ignored" in row:
         yield "--ignore leaves nothing of this request to compare"
-    if row["look_at"] == "template" and None in row["template_versions"]:
+    if row["look_at"] == "template" and not all(row["template_versions"]):
         yield "only one run names its template, so the change may not be meant"
     if row.get("key_order_checked") is False:
         yield "these logs cannot show whether the model saw another key order"

@@ -50,7 +50,7 @@ def row_of(pair: Pair, change: Change, show_text: bool) -> Row:
 def fails(row: Row, strict: bool) -> bool:
     if row["verdict"] == "template-changed":
         # A version that only one run names does not show that the change was meant.
-        return strict or None in row["template_versions"]
+        return strict or not all(row["template_versions"])
     if row["verdict"] == "unchecked":
         return strict
     return bool(row["verdict"] != "same-request")
