@@ -2,7 +2,9 @@
 
 msgspec reads JSON text (text.py) and writes nearly every value as RFC 8785 does (values.py). The
 reference writes what is left, reads any text in doubt, and words every refusal.
-docs/performance.md says why orjson is not used.
+
+orjson writes faster, and cannot be held to the reference: 3.13 reads two names with one 64-bit hash
+as one, and can write past its buffer.
 """
 
 from collections.abc import Callable

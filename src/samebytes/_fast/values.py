@@ -55,7 +55,7 @@ def _object(value: dict[Any, Any], depth: int) -> object:
     if sorts_rightly:
         return copy
     names = sorted(copy, key=lambda name: name.encode("utf-16-be"))  # KEY-1
-    members = (codec.write(name) + b":" + codec.write(copy[name], sort=True) for name in names)
+    members = (codec.dumps(name) + b":" + codec.dumps(copy[name], sort=True) for name in names)
     return Raw(b"{" + b",".join(members) + b"}")
 
 
