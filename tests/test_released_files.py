@@ -42,6 +42,19 @@ def test_a_baseline_and_a_call_with_no_fingerprint(baseline):
     assert verdicts("cache", baseline.with_name("refused.jsonl")) == ["unknown"]
 
 
+@pytest.mark.parametrize(
+    "old", sorted(ROOT.glob("tests/released/*/outlines.jsonl")), ids=lambda path: path.parent.name
+)
+def test_outlines_and_a_baseline_with_a_mask(old, monkeypatch):
+    new, bodies = old.with_name("outlines-edited.jsonl"), old.with_name("with-bodies.jsonl")
+    assert verdicts("drift", old, new) == ["request-changed"] * 5
+    assert verdicts("cache", old, new) == ["first"] * 5 + ["broke"] * 5
+    kind = bodies.read_text().replace("Be brief", "Be kind")
+    assert run("drift", "--strict", old.with_name("masked.jsonl"), "-", stdin=kind).returncode == 0
+    monkeypatch.setenv("SAMEBYTES_KEY", "a key")
+    assert verdicts("drift", old, bodies) == ["same-request"] * 5
+
+
 def test_a_report(release):
     [row] = json.loads(run("matrix", "--json", release / "report.json").stdout)["rows"]
     assert "keeps-point-zero" in [cause["name"] for cause in row["causes"]]

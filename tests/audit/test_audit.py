@@ -329,6 +329,8 @@ def test_one_file_as_log_and_capture_needs_bodies(tmp_path):
     (tmp_path / "log").write_text(lines([{"request_fp": FP}]))
     done = run("audit", "--log", "log", "--sent", "./log", cwd=tmp_path)
     assert (done.returncode, "compared with itself" in done.stderr) == (2, True)
+    (tmp_path / "copy").write_text(lines([{"request_fp": FP}]))
+    assert command("audit", "--log", tmp_path / "log", "--sent", tmp_path / "copy").status == 2
     (tmp_path / "log").write_text(lines([record(A)]))
     assert command("audit", "--log", tmp_path / "log", "--sent", tmp_path / "log").status == 0
 

@@ -149,11 +149,8 @@ def test_every_json_flag_has_a_schema_and_a_run_here():
         for name, flag in flags
     }
     assert files - set(SCHEMAS) == set()
-    assert {name for name, _ in flags} == {line.split()[0] for line, _ in RUNS} | {
-        "check",
-        "fuzz",
-        "keys",
-    }
+    run_elsewhere = {"check", "fuzz", "keys"}
+    assert {name for name, _ in flags} == {line.split()[0] for line, _ in RUNS} | run_elsewhere
 
 
 @pytest.mark.parametrize(("line", "words"), RUNS, ids=[line for line, _ in RUNS])

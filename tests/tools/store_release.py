@@ -1,6 +1,7 @@
 """Adds this release's stored files and public surface to tests/released/. It overwrites nothing."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -74,6 +75,14 @@ def record(name, keep_body, system="Be brief.", properties="ab"):
             recorder.record(body, response, url=f"https://llm.example/{path}", status=200)
 
 
+def record_outlines(name, system):
+    """As a starter's hook logs them, with no blocks."""
+    record(name, keep_body=False, system=system)
+    lines = (FOLDER / f"{name}.jsonl").read_text().splitlines()
+    kept = ({n: v for n, v in json.loads(line).items() if n != "blocks"} for line in lines)
+    save(f"{name}.jsonl", "".join(json.dumps(each) + "\n" for each in kept))
+
+
 def save(name, text):
     (FOLDER / name).write_bytes(text.encode())
 
@@ -84,6 +93,17 @@ record("reordered", keep_body=False, properties="ba")
 record("edited", keep_body=False, system="Be kind.")
 samebytes.Recorder(FOLDER / "refused.jsonl").record('{"model":"gpt-4o","input":"\\ud83e"}')
 run("drift", "--update", FOLDER / "baseline.jsonl", FOLDER / "with-bodies.jsonl")
+run(
+    "drift",
+    "--update",
+    "--mask",
+    "brief|kind",
+    FOLDER / "masked.jsonl",
+    FOLDER / "with-bodies.jsonl",
+)
+os.environ["SAMEBYTES_KEY"] = "a key"
+record_outlines("outlines", "Be brief.")
+record_outlines("outlines-edited", "Be kind.")
 run("vendor", FOLDER / "vectors")
 only = [f"--only={glob}" for glob in ANSWERED]
 save("answers.jsonl", run("adapter", stdin=run("requests", *only).stdout).stdout)

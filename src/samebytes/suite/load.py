@@ -21,6 +21,7 @@ EDITED = "has been edited"
 _RELEASED = {
     "1.0.0": "sha256:54815cf544f2ed7119b4a36e69645a52a933480b94cf082fdfb40397e17f7d54",
     "1.1.0": "sha256:5e1c161f88f8926e02f2ca44b450841af9af40fa5dd63f09493e567b3fd60605",
+    "1.2.0": "sha256:a47f1ecebf6e2aa2a988cdbd9eab7b24552f968d4a725dec65e21fe1eabebb6b",
 }
 
 
