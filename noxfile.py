@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent
 # The tests start thousands of processes, and each would compile its imports again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 nox.options.default_venv_backend = "uv|virtualenv"
+nox.options.parallel = 2
 
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
 PYTEST = ("pytest", "--numprocesses", "auto", "--dist", "worksteal")
@@ -43,7 +44,7 @@ def need(session: nox.Session, *programs: str) -> None:
         (session.error if os.environ.get("CI") else session.skip)(f"needs {', '.join(missing)}")
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def lint(session: nox.Session) -> None:
     """ruff on all Python, and the direction of imports."""
     session.install(*group("lint"))
@@ -52,7 +53,7 @@ def lint(session: nox.Session) -> None:
     session.run("lint-imports", "--no-cache", env={"PYTHONPATH": "src"})
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def types(session: nox.Session) -> None:
     """mypy --strict, on the source."""
     session.install(*group("types"), "-e", ".")
@@ -66,14 +67,14 @@ def tests(session: nox.Session) -> None:
     session.run(*PYTEST, "--ignore", "tests/recipes", *session.posargs)
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def recipes(session: nox.Session) -> None:
     """The manual's recipes for other people's frameworks, and the SDKs that only they need."""
     session.install(*group("recipes"), "-e", ".")
     session.run(*PYTEST, "tests/recipes")
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def oldest(session: nox.Session) -> None:
     """The tests that lean on a dependency, with each at its lower bound."""
     ranges = PROJECT["project"]["dependencies"]
@@ -82,7 +83,7 @@ def oldest(session: nox.Session) -> None:
     session.run(*PYTEST, *(f"tests/{path}" for path in LEANING_ON_DEPENDENCIES))
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 def wheel(session: nox.Session) -> None:
     """Install the built wheel, and then a git URL, and use each away from the checkout."""
     with TemporaryDirectory() as folder, session.chdir(folder):
@@ -100,7 +101,7 @@ def wheel(session: nox.Session) -> None:
         session.run("samebytes", "check", "--strict", "--reference")
 
 
-@nox.session
+@nox.session(allow_parallel=True)
 @nox.parametrize("language", list(STARTERS), ids=list(STARTERS))
 def starter(session: nox.Session, language: str) -> None:
     """From `init` in an empty folder: build, lint, test, check, fuzz, and audit its hook."""

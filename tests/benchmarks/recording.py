@@ -30,15 +30,10 @@ CALLS = 400
 REQUEST = request(tools=20, messages=80, message_size=800)
 
 
-def bodies(all_new):
-    """Of one size. The digests of blocks are remembered, so it matters how many are new."""
+def bodies():
     for number in count():
         last = {"role": "user", "content": f"Turn {number:06}"}
-        text = json.dumps(REQUEST | {"messages": [*REQUEST["messages"], last]})
-        mark = f"{number if all_new else 0:06}"
-        for name in ("text", "description"):
-            text = text.replace(f'"{name}": "', f'"{name}": "{mark}')
-        yield text.replace('"toolu_000000', f'"toolu_{mark}').encode()
+        yield json.dumps(REQUEST | {"messages": [*REQUEST["messages"], last]}).encode()
 
 
 def cpu_of(client, body):
@@ -50,15 +45,14 @@ def cpu_of(client, body):
 def print_recorder_costs(folder):
     """Run as a child, perhaps by an older release."""
     transport = httpx2.MockTransport(lambda _: httpx2.Response(200, content=iter([ANSWER])))
-    for all_new, keep_body in ((False, False), (True, False), (False, True)):
+    for name, keep_body, key in (("Plain", False, ""), ("Body", True, ""), ("Outline", False, "k")):
+        os.environ["SAMEBYTES_KEY"] = key
         log = Path(folder, "recorded.jsonl")
         plain, watched = (httpx2.Client(transport=transport) for _ in "ab")
         samebytes.Recorder(log, keep_body).attach(watched)
-        sent = list(islice(bodies(all_new), 100))
+        sent = list(islice(bodies(), 100))
         added = [cpu_of(watched, body) - cpu_of(plain, body) for body in sent]
         log.unlink()
-        name = "No block seen before" if all_new else "The next turn of a conversation"
-        name += ", `keep_body=True`" * keep_body
         print(json.dumps([name, len(sent[0]), statistics.median(added)]))
 
 
@@ -130,7 +124,7 @@ def wait_for_first_byte(connection, path, body):
 def gateway_table(folder):
     from samebytes.providers.endpoints import ENDPOINTS
 
-    body = next(bodies(all_new=False))
+    body = next(bodies())
     with ExitStack() as stack:
         provider = stack.enter_context(server(__file__, "--serve", ""))
         variables = {name: provider for endpoint in ENDPOINTS for name in endpoint.variables}

@@ -76,7 +76,7 @@ def test_a_service_of_whole_requests_passes_within_one(service):
     assert {probe["verdict"] for probe in report["probes"]} == {"pass"}
     for api in ("responses", "anthropic"):
         assert run("check", *FEW, "--within", api, *target).stdout.endswith(
-            f"only with --within {api}.\n"
+            f"It passes with --within {api}. No claim of conformance goes with that.\n"
         )
     assert run("fuzz", "--seed", 1, "--count", 50, "--within", "chat", *target).returncode == 0
 

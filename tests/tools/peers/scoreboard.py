@@ -26,14 +26,14 @@ def samebytes(*arguments):
 
 
 def checked(peer, folder):
-    """The peer with its toolchain's version, and its report under the package's name."""
+    """Its report, under the package's name."""
     built = build(peer, folder)
     print(f"samebytes check {shlex.join(built.target)}", file=sys.stderr)
     with built.server:
         report = samebytes("check", "--json", *built.target)
     version = peer.get("version", built.toolchain)
     report["implementation"] = {"name": peer["name"], "version": version}
-    return peer | {"toolchain": built.toolchain}, report
+    return report
 
 
 def measure(work):
@@ -42,7 +42,7 @@ def measure(work):
         folder = work / peer["library"]
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            peer, report = checked(peer, folder)
+            report = checked(peer, folder)
         except Unavailable as why:
             missing[f"{peer['name']} {peer.get('version', '')}".strip()] = str(why)
             continue

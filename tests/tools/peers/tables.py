@@ -60,14 +60,6 @@ def by_cause(scores):
     return marked_up_table([["Library", *SCOPES.values()], *rows])
 
 
-def calls(scores):
-    rows = [
-        [s.title, f"`{s.peer['package']}`", s.peer["toolchain"], f"`{s.peer['call']}`"]
-        for s in scores
-    ]
-    return marked_up_table([["Library", "Package", "Toolchain", "Call"], *rows])
-
-
 def sections(scores, missing):
     parts = [
         "## Results",
@@ -79,7 +71,5 @@ def sections(scores, missing):
         "## Causes",
         "With the number of vectors that each spoils. [Known faults](faults.md) has the fixes.",
         by_cause(scores),
-        "## How each is called",
-        calls(scores),
     ]
     return "\n\n".join(parts)
