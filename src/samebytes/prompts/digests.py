@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from samebytes.prompts import stubs
 from samebytes.providers.common.prompt import PromptRules
 from samebytes.providers.common.splitting import ITEM
-from samebytes.values.exact_json import dump
+from samebytes.values.exact_json import dump, with_sorted_names
 
 _ENVELOPE_DEPTH = 8
 
@@ -31,7 +31,7 @@ def digested(
     seen = _seen(rules, rules.respelled(value) if rules.respelled else value, _ENVELOPE_DEPTH, met)
     has_order = not met.isdisjoint(rules.in_order)
     text = dump(seen)
-    sorted_text = dump(_sorted(seen)) if has_order else text
+    sorted_text = dump(seen, sort=True) if has_order else text
     size = len(text)
     if is_outline:
         has_order = has_order or not met.isdisjoint(rules.ordered_stubs)
@@ -50,7 +50,7 @@ def _seen(rules: PromptRules, node: Any, depth: int, met: set[str]) -> Any:
     if type(node) is list and depth:
         return [_seen(rules, item, depth - 1, met) for item in node]
     if type(node) is not dict or not depth:
-        return _sorted(node)
+        return with_sorted_names(node)
     if type(kind := node.get("type")) is str and kind in rules.opaque:
         met.add(kind)
     seen = {}
@@ -61,15 +61,9 @@ def _seen(rules: PromptRules, node: Any, depth: int, met: set[str]) -> Any:
         if name in rules.in_order:
             seen[name] = value
         elif name not in rules.envelope:
-            seen[name] = _sorted(value)
+            seen[name] = with_sorted_names(value)
         elif type(value) is str and name in rules.text_members:
-            seen[name] = _sorted(rules.as_parts(node, value))
+            seen[name] = with_sorted_names(rules.as_parts(node, value))
         else:
             seen[name] = _seen(rules, value, depth - 1, met)
     return seen
-
-
-def _sorted(value: Any) -> Any:
-    if type(value) is dict:
-        return {name: _sorted(value[name]) for name in sorted(value)}
-    return list(map(_sorted, value)) if type(value) in (list, tuple) else value

@@ -87,7 +87,7 @@ def dump(value: Any, sort: bool = False) -> bytes:
     What the spec refuses is an InputError, but only sorting takes the time to measure depth.
     """
     try:
-        return dumps(_sorted(value) if sort else value)
+        return dumps(with_sorted_names(value) if sort else value)
     except (ValueError, TypeError, RecursionError):
         return dumps(checked(value), sort)  # which raises the refusal
 
@@ -111,12 +111,16 @@ class _WithRepeats(dict[str, Any]):
         return self._pairs
 
 
-def _sorted(value: Any, depth: int = 0) -> Any:
+def with_sorted_names(value: Any, depth: int = 0) -> Any:
     """msgspec can sort too, but takes quadratic time on names in an unlucky order."""
-    if not isinstance(value, dict | list | tuple):
+    if not isinstance(value, (dict, list, tuple)):
         return value
     if depth == MAX_DEPTH:
         raise RecursionError
-    if isinstance(value, dict):
-        return {name: _sorted(value[name], depth + 1) for name in sorted(value)}
-    return [_sorted(item, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return [with_sorted_names(item, depth + 1) for item in value]
+    members = {}
+    for name in sorted(value):
+        item = value[name]  # mostly a string, which needs no call
+        members[name] = item if type(item) is str else with_sorted_names(item, depth + 1)
+    return members
