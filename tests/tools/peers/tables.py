@@ -69,7 +69,8 @@ def sections(scores, missing):
         *(f"Not run: {title}, because {why}." for title, why in missing.items()),
         f"{explained(scores)} That share is fitted: the catalogue was written from these entries.",
         "## Causes",
-        "With the number of vectors that each spoils. [Known faults](faults.md) has the fixes.",
+        "With the number of vectors that each spoils."
+        " [Known faults](reference/faults.md) has the fixes.",
         by_cause(scores),
     ]
     return "\n\n".join(parts)
