@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from samebytes.logs.named_values import Logged, values_in_file
-from samebytes.logs.opening import open_log
+from samebytes.logs.opening import GZIP_START, open_log
 from samebytes.system.problem import Problem
 from samebytes.system.reading import label
 
-_GZIP_START = b"\x1f\x8b"
 _ROTATION_SUFFIX = r"(?:[._-](?:\d[\dTZ._-]*|old|bak))?"
 
 
@@ -105,7 +104,7 @@ def _size_and_digest(path: Path, limit: int = 2**63) -> tuple[int, bytes]:
 
 def _is_gzipped(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(2) == _GZIP_START
+        return file.read(2) == GZIP_START
 
 
 class _Mark(NamedTuple):

@@ -11,7 +11,8 @@ from samebytes.drift import block_changes
 from samebytes.drift.options import Options
 from samebytes.drift.outlines import outline_differences
 from samebytes.drift.request import Request
-from samebytes.drift.urls import host_of, path_less_model
+from samebytes.drift.urls import path_less_model
+from samebytes.prompts.blocks import host_of
 from samebytes.values.differences import Difference, differences
 from samebytes.values.pointers import ignored_inside, is_ignored, leaves_nothing
 

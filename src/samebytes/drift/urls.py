@@ -30,10 +30,6 @@ def without_secrets(url: str) -> str:
     return f"//{f'[{host}]' if ':' in host else host}{path}" if host else path
 
 
-def host_of(url: str) -> str | None:
-    return urlsplit(url).hostname
-
-
 def path_less_model(url: str) -> str:
     return unquote(urlsplit(url).path).replace(model_in_url(url) or "", "")
 

@@ -19,13 +19,13 @@ from samebytes.providers.common.splitting import (
 )
 from samebytes.providers.common.turns import is_deferred
 from samebytes.reference.errors import pointer_to
+from samebytes.reference.outline import BILLING
 from samebytes.values.pointers import resolve
 
 HOST = "api.anthropic.com"
 _ROLE_AND_CONTENT = {"role", "content"}
 # What a system message may say beside its content, and the value that says nothing.
 _TURN_SETTINGS = {"clear_at": "never", "output_config": {}}
-_BILLING = "x-anthropic-billing-header:"
 _MEDIUM_BY_DEFAULT = re.compile(r"(opus|haiku)-5[-.]5(?!\d)")
 
 
@@ -105,7 +105,7 @@ def _defaults(model: str) -> list[tuple[str, Any]]:
 def _billing_block(body: Body, host: str | None) -> list[str]:
     """Other hosts keep it. A body with no URL is taken to have gone to Anthropic."""
     text = resolve(body, "/system/0/text")
-    is_billing = isinstance(text, str) and text.startswith(_BILLING)
+    is_billing = isinstance(text, str) and text.startswith(BILLING)
     return ["/system/0"] if is_billing and host in (HOST, None) else []
 
 
