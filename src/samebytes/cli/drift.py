@@ -98,7 +98,7 @@ def drift(
     if live and update:
         raise click.UsageError("give --live or --update, not both")
     rows, output = Rows(as_json, jsonl), _Output(as_json, jsonl, show_text, report_paths)
-    with guarding_reports(report_paths, (old, new)), new_store() as store:
+    with guarding_reports(report_paths, files_of(old) + files_of(new)), new_store() as store:
         baseline = _baseline(old, new, keep_body, report_paths) if update else None
         with reading([old, new]) as reader:
             logs = Logs((old, new), reader, Options(ignore, masks, ignore_url), update)

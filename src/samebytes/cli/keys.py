@@ -16,6 +16,7 @@ from samebytes.keys.choosing import chosen, usual_request
 from samebytes.keys.document import document_of, exit_status
 from samebytes.keys.judging import Result, Run, judge
 from samebytes.keys.report import as_text, page_of
+from samebytes.logs.reader import files_of
 from samebytes.reports.known_failures import read_known_failures
 from samebytes.suite.load import read_manifest
 from samebytes.suite.pairs import APIS, Pair, load_pairs
@@ -73,7 +74,8 @@ def keys(
       samebytes keys --api anthropic --from calls.jsonl -- node key.mjs
       samebytes keys --url http://localhost:8080/key --answer-header x-cache-key
     """
-    with guarding_reports(report_paths, [known_failures, *logs, *connection.files]):
+    log_files = [file for log in logs for file in files_of(log)]
+    with guarding_reports(report_paths, [known_failures, *log_files, *connection.files]):
         entries = read_known_failures(known_failures) if known_failures else []
         built_in = load_pairs(api)
         pairs = chosen(built_in, distinct, ignore)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from samebytes.logs.reader import files_of
 from samebytes.reports.html import as_html
 from samebytes.reports.junit import as_junit
 from samebytes.reports.markdown import as_markdown
@@ -35,11 +34,11 @@ report_option = click.option(
 @contextmanager
 def guarding_reports(paths: Sequence[Path], inputs: Iterable[Named | None]) -> Iterator[None]:
     """To stand around the work. If that fails, an earlier run's reports are removed."""
-    files = [file for each in inputs if each for file in files_of(each)]  # a log may be a folder
+    inputs = list(inputs)
     for path in paths:
         if path.suffix.lower() not in _SUFFIXES:
             raise Problem(f"the name of a report ends in {', '.join(_SUFFIXES)}, not {label(path)}")
-        refuse_input_as_output(path, files)
+        refuse_input_as_output(path, inputs)
     try:
         yield
     except BaseException:
